@@ -1,0 +1,64 @@
+"""Watch torch at two levels: the calls that code makes, and the kernels that they come down to."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch.overrides import TorchFunctionMode
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from stridebook.probe.storage import tensors_in
+
+# Kernels whose whole work is to move existing values to another place.
+COPY_KERNELS = frozenset(
+    {"clone", "_to_copy", "copy_", "cat", "stack", "repeat", "flip", "roll"}
+    | {"index", "index_select", "masked_select", "gather", "take"}
+)
+
+
+def call_name(func: Callable[..., Any]) -> str:
+    """The name that the user wrote: "view" for `x.view(...)`, "mT" for `x.mT`."""
+    name = getattr(func, "__name__", "")
+    if name in ("__get__", "__set__"):
+        name = getattr(getattr(func, "__self__", None), "__name__", name)
+    return name.partition(".")[0]
+
+
+class CallLog(TorchFunctionMode):
+    """Names the torch functions, methods and properties that a block uses."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.names: list[str] = []
+
+    def __torch_function__(
+        self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
+    ) -> Any:
+        self.names.append(call_name(func))
+        return func(*args, **(kwargs or {}))
+
+
+class KernelMode(TorchDispatchMode):
+    """A dispatch mode that starts at once, without the two seconds of importing the compiler."""
+
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        return False
+
+
+class KernelLog(KernelMode):
+    """Totals a block's copies. Copies that a kernel makes inside itself cannot be seen."""
+
+    def __init__(self) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.copied_bytes = 0
+        self.devices: set[torch.device] = set()
+
+    def __torch_dispatch__(
+        self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
+    ) -> Any:
+        result = func(*args, **(kwargs or {}))
+        self.devices.update(x.device for x in tensors_in((args, result)))
+        if call_name(func) in COPY_KERNELS:
+            self.copied_bytes += sum(x.nbytes for x in tensors_in(result))
+        return result
