@@ -1,0 +1,84 @@
+"""One call's arguments, stored so that they can be pickled and built afresh for every run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from stridebook.layout import Shape
+from stridebook.probe import slots, storage_key
+
+
+@dataclass(frozen=True)
+class Window:
+    """Stands for a tensor, or a NumPy array, on one of a case's storages."""
+
+    storage: int
+    shape: Shape
+    stride: Shape
+    offset: int
+    is_array: bool
+
+
+@dataclass(frozen=True)
+class Case:
+    arguments: dict[str, Any]  # by parameter name, with a Window in place of each tensor
+    storages: list[tuple[torch.dtype, NDArray[np.uint8]]]
+
+    @classmethod
+    def of(cls, arguments: dict[str, Any]) -> "Case":
+        """Freeze arguments, keeping their layouts and what they share."""
+        storages: dict[object, tuple[torch.dtype, NDArray[np.uint8]]] = {}
+
+        def freeze(value: Any) -> Any:
+            x = torch.from_numpy(value) if isinstance(value, np.ndarray) else value
+            if not isinstance(x, Tensor):
+                return value
+            key = storage_key(x), x.dtype
+            storages.setdefault(key, (x.dtype, slots(x).view(torch.uint8).numpy()))
+            place, offset = list(storages).index(key), int(x.storage_offset())
+            return Window(place, tuple(x.shape), x.stride(), offset, x is not value)
+
+        return cls(_rebuild(arguments, freeze), list(storages.values()))
+
+    def fresh_storages(self) -> list[Tensor]:
+        return [torch.from_numpy(data.copy()).view(dtype) for dtype, data in self.storages]
+
+    def build(self, storages: list[Tensor]) -> dict[str, Any]:
+        """The arguments, with each tensor laid over these storages."""
+
+        def thaw(value: Any) -> Any:
+            if not isinstance(value, Window):
+                return value
+            x = storages[value.storage].as_strided(value.shape, value.stride, value.offset)
+            return x.detach().numpy() if value.is_array else x
+
+        return dict(_rebuild(self.arguments, thaw))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Orders cases from the easiest to read."""
+        slot_count = sum(data.size // dtype.itemsize for dtype, data in self.storages)
+        return slot_count, len(repr(self.arguments))
+
+
+@dataclass(frozen=True)
+class Trial:
+    """All that it takes to observe an answer. It holds no expected result."""
+
+    cases: list[Case]
+    drive: Callable[..., Any] | None
+    watch: frozenset[str]  # the costlier things to record; see `observe`
+    grown: dict[int, Case]  # for some cases, the same case with every size larger
+
+
+def _rebuild(value: Any, convert: Callable[[Any], Any]) -> Any:
+    if type(value) in (tuple, list):
+        return type(value)(_rebuild(item, convert) for item in value)
+    if type(value) is dict:
+        return {key: _rebuild(item, convert) for key, item in value.items()}
+    return convert(value)

@@ -1,0 +1,70 @@
+"""Turn observations into a verdict, by setting them beside the reference's."""
+
+from collections.abc import Sequence
+
+from stridebook.checking.exercise import Exercise, Mistake
+from stridebook.checking.facts import Observation
+from stridebook.checking.observe import observe
+from stridebook.checking.properties import Mismatch, Rule
+from stridebook.checking.verdict import Verdict, explain, shorten
+
+Failures = dict[int, Mismatch]  # by case number
+
+
+class Judge:
+    """Judges any number of answers to one exercise, on the cases of one seed."""
+
+    def __init__(self, exercise: Exercise, seed: int) -> None:
+        self.exercise = exercise
+        self.trial = exercise.trial(seed)
+        self.expected = observe(exercise.reference, self.trial)
+        self._mistakes_seen: dict[Mistake, list[Observation]] = {}
+
+    def __call__(self, seen: Sequence[Observation]) -> Verdict:
+        name = self.exercise.name
+        if all(str(observation.raised) == "NotImplementedError" for observation in seen):
+            return Verdict(name, "not attempted")
+        held: list[str] = []
+        for rule in self.exercise.all_rules():
+            if failures := self._failures(rule, seen):
+                number = min(failures, key=lambda n: self.trial.cases[n].size)
+                cause = self._known_cause(rule, failures) or rule.advice
+                tally = f"{len(seen) - len(failures)} of {len(seen)}"
+                case, mismatch = self.trial.cases[number], failures[number]
+                details = explain(held, rule.name, tally, case, mismatch)
+                return Verdict(name, "failed", details, rule.name, cause)
+            if self._applies(rule):
+                held.append(rule.name)
+        return Verdict(name, "passed", [f"{len(seen)} cases: {', '.join(held)}"])
+
+    def _applies(self, rule: Rule) -> bool:
+        """Whether a rule tested anything here, and so deserves a mention."""
+        if rule.name in ("shape", "dtype"):
+            return any(expected.result.arrays() for expected in self.expected)
+        if rule.name == "inputs":
+            return any(case.storages for case in self.trial.cases)
+        if rule.name == "gradients":
+            return any(expected.gradient for expected in self.expected)
+        return rule.name != "outcome"
+
+    def _failures(self, rule: Rule, seen: Sequence[Observation]) -> Failures:
+        pairs = enumerate(zip(self.expected, seen, strict=True))
+        return {number: found for number, pair in pairs if (found := rule.test(*pair))}
+
+    def _known_cause(self, rule: Rule, failures: Failures) -> str:
+        """The sentence of a known mistake that fails on the same cases, in the same way."""
+        for mistake in self.exercise.mistakes:
+            if mistake.breaks != rule.name:
+                continue
+            if mistake not in self._mistakes_seen:
+                self._mistakes_seen[mistake] = observe(mistake.answer, self.trial)
+            theirs = self._failures(rule, self._mistakes_seen[mistake])
+            if theirs.keys() == failures.keys() and all(
+                _alike(theirs[number].got, failures[number].got) for number in failures
+            ):
+                return mistake.sentence
+        return ""
+
+
+def _alike(a: object, b: object) -> bool:
+    return a == b or shorten(a) == shorten(b)

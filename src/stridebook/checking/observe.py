@@ -1,0 +1,150 @@
+"""Run an answer on a trial's cases and write down what it did. Nothing here knows what is right."""
+
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from functools import partial
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from stridebook.checking.cases import Case, Trial
+from stridebook.checking.describe import describe, describe_error
+from stridebook.checking.facts import MAX_ELEMENTS, Observation
+from stridebook.probe import CallLog, KernelLog, second_device, tensors_in
+
+Answer = Callable[..., Any]
+DEVICE_CASES = 3  # fake tensors are slow, and a device mistake does not hide in a layout
+
+
+def observe(answer: Answer, trial: Trial) -> list[Observation]:
+    """One observation per case. `trial.watch` may ask for gradient, copies, numpy and device."""
+    run = partial(trial.drive, answer) if trial.drive else answer
+    observations = []
+    with _neutral_surroundings():
+        for number, case in enumerate(trial.cases):
+            seen = _run(run, case, trial.watch)
+            observations.append(seen)
+            if seen.raised:
+                continue
+            if "gradient" in trial.watch:
+                _take_gradient(run, case, seen)
+            if number in trial.grown:
+                seen.calls_when_grown = len(_run(run, trial.grown[number], frozenset()).calls)
+            if "device" in trial.watch and number >= len(trial.cases) - DEVICE_CASES:
+                seen.device_fault = _device_fault(run, case)
+    return observations
+
+
+@contextmanager
+def _neutral_surroundings() -> Iterator[None]:
+    """Silence the answer, and set aside the global switches that a notebook may have flipped."""
+    default_dtype = torch.get_default_dtype()
+    torch.set_default_dtype(torch.float32)
+    try:
+        with (
+            Path(os.devnull).open("w", encoding="utf-8") as nowhere,
+            redirect_stdout(nowhere),
+            redirect_stderr(nowhere),
+            warnings.catch_warnings(action="ignore"),
+            torch.enable_grad(),
+        ):
+            yield
+    finally:
+        torch.set_default_dtype(default_dtype)
+
+
+def _run(run: Answer, case: Case, watch: frozenset[str]) -> Observation:
+    storages = case.fresh_storages()
+    arguments = case.build(storages)
+    inputs = {name: _tensors(value) for name, value in arguments.items()}
+    before = {name: _fingerprint(value) for name, value in arguments.items()}
+    calls, kernels = CallLog(), KernelLog() if "copies" in watch else None
+    try:
+        with ExitStack() as watchers:
+            watchers.enter_context(calls)
+            if kernels:
+                watchers.enter_context(kernels)
+            if "numpy" in watch:
+                watchers.enter_context(_library_calls(calls.names))
+            result = run(*arguments.values())
+        altered = [name for name, value in arguments.items() if _fingerprint(value) != before[name]]
+        return Observation(
+            result=describe(result, inputs),
+            changed={name: describe(arguments[name], {}) for name in altered},
+            calls=calls.names[:MAX_ELEMENTS],
+            copied_bytes=kernels.copied_bytes if kernels else 0,
+        )
+    except (Exception, SystemExit) as error:
+        return Observation(raised=describe_error(error))
+
+
+def _tensors(value: Any) -> list[Tensor]:
+    return [torch.from_numpy(value)] if isinstance(value, np.ndarray) else list(tensors_in(value))
+
+
+def _fingerprint(value: Any) -> object:
+    """Differs after any change to an argument's values or layout."""
+    if isinstance(value, Tensor | np.ndarray | list | dict):
+        return describe(value, {})
+    return [describe(x, {}) for x in tensors_in(value)]
+
+
+def _take_gradient(run: Answer, case: Case, seen: Observation) -> None:
+    """Differentiate at the storages: on a stride-0 leaf, right answers would disagree."""
+    if not any(array.floating for array in seen.result.arrays()):
+        return
+    storages = case.fresh_storages()
+    leaves = [s.requires_grad_() for s in storages if s.is_floating_point()]
+    try:
+        result = run(*case.build(storages).values())
+        outputs = [y for y in tensors_in(result) if y.requires_grad and y.numel() <= MAX_ELEMENTS]
+        if outputs and leaves:
+            # Unequal weights, so that a gradient sent to the wrong element shows.
+            weights = [
+                torch.arange(1, y.numel() + 1).cos().view(y.shape).to(y.dtype) for y in outputs
+            ]
+            gradients = torch.autograd.grad(outputs, leaves, weights, materialize_grads=True)
+            seen.gradient = describe(gradients, {})
+    except (Exception, SystemExit) as error:
+        seen.gradient_raised = describe_error(error)
+
+
+def _device_fault(run: Answer, case: Case) -> str:
+    storages = case.fresh_storages()
+    try:
+        with second_device() as device:
+            moved = [torch.empty(s.shape, dtype=s.dtype, device=device) for s in storages]
+            for y in tensors_in(run(*case.build(moved).values())):
+                if y.device.type != device.type:
+                    return f"a result on the {y.device.type}"
+    except (Exception, SystemExit) as error:
+        if "device" in str(error).lower():  # any other error may be the fake tensors' own
+            return "an error from mixing in a tensor that is on the cpu"
+    return ""
+
+
+@contextmanager
+def _library_calls(names: list[str]) -> Iterator[None]:
+    """Add the NumPy calls, and the torch calls that take no tensor, which no torch mode sees."""
+
+    def watch(frame: FrameType, event: str, function: Any) -> None:
+        if event == "call" and frame.f_globals.get("__name__", "").startswith("numpy"):
+            names.append(f"numpy.{frame.f_code.co_name.strip('_').removesuffix('_dispatcher')}")
+        elif event == "c_call":
+            module = function.__module__ or type(function.__self__).__module__
+            if module.startswith("numpy") or type(function.__self__) is torch.Size:
+                names.append(f"{module.partition('.')[0]}.{function.__name__}")
+
+    previous = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        yield
+    finally:
+        sys.setprofile(previous)

@@ -1,0 +1,151 @@
+"""What is asked of every answer, whatever its task: type, shape, dtype, values and so on."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from stridebook.checking.facts import Array, Observation, Value
+
+# Relative error that another order of summing can explain. float64 gets no less than float32,
+# since a right answer may use a float32 constant.
+TOLERANCE = {"float16": 4e-3, "bfloat16": 3e-2}
+DEFAULT_TOLERANCE = 2e-5
+
+
+class Mismatch(NamedTuple):
+    expected: object
+    got: object
+    where: str = ""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One thing to hold on every case. `test` sets the reference beside the answer."""
+
+    name: str
+    test: Callable[[Observation, Observation], Mismatch | None]
+    advice: str  # the likely cause, when no known mistake fits
+    watch: str = ""  # what the observer must record for it
+
+
+def _pairs(expected: Value, got: Value) -> Iterator[tuple[Value, Value]]:
+    yield expected, got
+    for pair in zip(expected.items, got.items):
+        yield from _pairs(*pair)
+
+
+def _array_pairs(expected: Observation, got: Observation) -> Iterator[tuple[Array, Array]]:
+    return zip(expected.result.arrays(), got.result.arrays())
+
+
+def _differ(expected: Value, got: Value, exact: bool) -> Mismatch | None:
+    for a, b in _pairs(expected, got):
+        if a.array and b.array and a.array.shape == b.array.shape:
+            if where := _first_difference(a.array, b.array, exact):
+                return Mismatch(expected, got, where)
+        elif a.array or b.array or len(a.items) != len(b.items) or not _same_scalar(a, b):
+            return Mismatch(expected, got)
+    return None
+
+
+def _same_scalar(a: Value, b: Value) -> bool:
+    if a.kind == b.kind == "float":
+        return bool(np.isclose(float(b.text), float(a.text), DEFAULT_TOLERANCE, 0, equal_nan=True))
+    return a.text == b.text
+
+
+def _first_difference(a: Array, b: Array, exact: bool) -> str:
+    if a.data == b.data:
+        return ""
+    if len(a.data) != len(b.data):
+        return "the values cannot be read"
+    wanted, found = a.values, b.values
+    close = wanted == found
+    if a.floating:
+        error = 0 if exact else TOLERANCE.get(a.dtype, DEFAULT_TOLERANCE)
+        scale = np.abs(wanted[np.isfinite(wanted)]).max(initial=1)
+        close = np.isclose(found, wanted, rtol=0, atol=error * scale, equal_nan=True)
+    if close.all():
+        return ""
+    first = int(close.argmin())
+    index = [int(i) for i in np.unravel_index(first, a.shape)]
+    return f"at {index}, expected {wanted[first]:.6g} and got {found[first]:.6g}"
+
+
+def _outcome(expected: Observation, got: Observation) -> Mismatch | None:
+    if expected.raised:
+        kind = expected.raised.kinds[0]
+        if not got.raised or kind not in got.raised.kinds:
+            return Mismatch(f"it to raise {kind}", got.raised or got.result)
+    elif got.raised:
+        return Mismatch(expected.result, got.raised)
+    return None
+
+
+def _type(expected: Observation, got: Observation) -> Mismatch | None:
+    for a, b in _pairs(expected.result, got.result):
+        if a.kind != b.kind or bool(a.array) != bool(b.array):
+            inside = "" if a is expected.result else f" inside the {expected.result.kind}"
+            return Mismatch(a.kind + inside, b.kind)
+    return None
+
+
+def _shape(expected: Observation, got: Observation) -> Mismatch | None:
+    for a, b in _array_pairs(expected, got):
+        if a.shape != b.shape:
+            return Mismatch(f"shape {a.shape}", f"shape {b.shape}")
+    return None
+
+
+def _dtype(expected: Observation, got: Observation) -> Mismatch | None:
+    for a, b in _array_pairs(expected, got):
+        if a.dtype != b.dtype:
+            return Mismatch(a.dtype, b.dtype)
+        if a.device != b.device:
+            return Mismatch(f"{a.dtype} on {a.device}", f"{b.dtype} on {b.device}")
+    return None
+
+
+def _inputs(expected: Observation, got: Observation) -> Mismatch | None:
+    for name in sorted(expected.changed | got.changed):
+        wanted, found = expected.changed.get(name), got.changed.get(name)
+        if wanted is None or found is None or _differ(wanted, found, exact=False):
+            return Mismatch(f"{name} left as {wanted or 'it was'}", found or f"{name} unchanged")
+    return None
+
+
+def _gradient(expected: Observation, got: Observation) -> Mismatch | None:
+    if expected.gradient is None:
+        return None
+    if got.gradient is None:
+        cut_off = got.gradient_raised or "a result that is cut off from autograd"
+        return Mismatch("gradients to reach the input", cut_off)
+    if _differ(expected.gradient, got.gradient, exact=False):
+        return Mismatch(f"the storage's gradient {expected.gradient}", got.gradient)
+    return None
+
+
+def result_properties(exact: bool) -> list[Rule]:
+    """Judged first, in this order, before a task's own rules."""
+    return [
+        Rule("outcome", _outcome, "Call your function on this input and see what it does."),
+        Rule("type", _type, "Look at what the task asks you to return; None means no `return`."),
+        Rule("shape", _shape, "Print the shape after each step, and name every axis."),
+        Rule("dtype", _dtype, "A cast, or a new tensor with the default dtype, changed it."),
+        Rule(
+            "values",
+            lambda expected, got: _differ(expected.result, got.result, exact),
+            "Work this input through by hand, and find the first step that differs.",
+        ),
+        Rule("inputs", _inputs, "A write reaches the input through a view, never through a copy."),
+    ]
+
+
+GRADIENT = Rule(
+    "gradients",
+    _gradient,
+    "detach, .data, tolist, NumPy and torch.tensor(...) all leave the graph behind.",
+    watch="gradient",
+)

@@ -1,0 +1,88 @@
+"""The rules that a task may state. A rule's name is the phrase that the task's text uses."""
+
+from collections.abc import Callable
+
+from stridebook.checking.facts import Array, Observation
+from stridebook.checking.properties import Mismatch, Rule
+
+__all__ = ["Mismatch", "Rule"]
+
+
+def on_each_tensor(name: str, test: Callable[[Array, Array], Mismatch | None], advice: str) -> Rule:
+    """A rule on each tensor in the result, beside the reference's. Empty tensors are exempt."""
+
+    def first_mismatch(expected: Observation, got: Observation) -> Mismatch | None:
+        pairs = zip(expected.result.arrays(), got.result.arrays())
+        return next(filter(None, (test(a, b) for a, b in pairs if 0 not in a.shape)), None)
+
+    return Rule(name, first_mismatch, advice)
+
+
+def _is_view(_: Array, got: Array) -> Mismatch | None:
+    return None if got.aliases else Mismatch("a view of the input", "a copy")
+
+
+def _is_new(_: Array, got: Array) -> Mismatch | None:
+    return Mismatch("memory of its own", f"a view of {got.aliases[0]}") if got.aliases else None
+
+
+def _no_calls(_: Observation, got: Observation) -> Mismatch | None:
+    return Mismatch("no torch or NumPy call", f"a call to {got.calls[0]}") if got.calls else None
+
+
+def _no_growth(_: Observation, got: Observation) -> Mismatch | None:
+    if got.calls_when_grown <= len(got.calls):
+        return None
+    counts = f"{len(got.calls)} calls here and {got.calls_when_grown} on a larger one"
+    return Mismatch("as many torch calls on a larger input", counts)
+
+
+def _no_copies(_: Observation, got: Observation) -> Mismatch | None:
+    return Mismatch("no copy", f"{got.copied_bytes} bytes copied") if got.copied_bytes else None
+
+
+def _stays(_: Observation, got: Observation) -> Mismatch | None:
+    return (
+        Mismatch("a result on the input's device", got.device_fault) if got.device_fault else None
+    )
+
+
+A_VIEW = on_each_tensor(
+    "a view", _is_view, "One step copies. Test each step's result with sb.shares_storage."
+)
+A_VIEW_IF_POSSIBLE = on_each_tensor(
+    "a view wherever one exists",
+    lambda expected, got: _is_view(expected, got) if expected.aliases else None,
+    "One step copies although this layout allows a view. Test each with sb.shares_storage.",
+)
+A_NEW_TENSOR = on_each_tensor(
+    "a new tensor", _is_new, "Some calls hand back their input when they have nothing to do."
+)
+CONTIGUOUS = on_each_tensor(
+    "contiguous",
+    lambda _, got: None if got.contiguous else Mismatch("contiguous", f"strides {got.stride}"),
+    "A result can inherit its input's axis order, even when it is a copy.",
+)
+PLAIN_PYTHON = Rule("plain Python", _no_calls, "Work it out from the numbers alone.", watch="numpy")
+NO_LOOP = Rule(
+    "no loop", _no_growth, "Let one torch call handle the whole axis at once.", watch="growth"
+)
+NO_COPY = Rule(
+    "no copy", _no_copies, "One step moves data that could be read where it is.", watch="copies"
+)
+ANY_DEVICE = Rule(
+    "any device",
+    _stays,
+    "With the input on another device, a tensor that you create still starts on the CPU.",
+    watch="device",
+)
+
+
+def without(*names: str) -> Rule:
+    """The answer may not call these torch functions or methods."""
+
+    def test(_: Observation, got: Observation) -> Mismatch | None:
+        used = [name for name in names if name in got.calls or f"linalg_{name}" in got.calls]
+        return Mismatch(f"no call to {used[0]}", "one") if used else None
+
+    return Rule(f"without {' or '.join(names)}", test, "Build it from simpler operations.")

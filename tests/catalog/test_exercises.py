@@ -1,0 +1,87 @@
+"""Every exercise is held to the same tests. To run one chapter's: `pytest tests/catalog -k 01_`."""
+
+import doctest
+import runpy
+from functools import cache
+from pathlib import Path
+
+import nbformat
+import pytest
+
+import stridebook as sb
+from stridebook import catalog
+from stridebook.checking import Judge, observe
+from stridebook.course.content import ROOT
+
+SEEDS = [0, 1, 2]  # 0 is the learners'; a grader may use any
+EXERCISES = [(name, e) for name, exercises in catalog.assignments().items() for e in exercises]
+pytestmark = pytest.mark.parametrize(
+    ("chapter", "exercise"), EXERCISES, ids=[f"{name}-{e.name}" for name, e in EXERCISES]
+)
+judge_for = cache(Judge)
+
+
+@cache
+def cells(folder, chapter):
+    return nbformat.read(ROOT / folder / f"{chapter}.ipynb", as_version=4).cells
+
+
+@cache
+def definitions(folder, chapter):
+    names = {"__name__": folder}
+    for cell in cells(folder, chapter):
+        if cell.cell_type == "code" and not cell.source.startswith("sb.check("):
+            exec(cell.source, names)
+    return names
+
+
+@cache
+def other_answers(chapter):
+    return runpy.run_path(Path(__file__).parent / "answers" / f"ch{chapter}.py")
+
+
+def verdicts(exercise, answer):
+    judges = (judge_for(exercise, seed) for seed in SEEDS)
+    return [judge(observe(answer, judge.trial)) for judge in judges]
+
+
+def test_right_answers_pass(chapter, exercise):
+    for source in (definitions("solutions", chapter), other_answers(chapter)):
+        for verdict in verdicts(exercise, source[exercise.name]):
+            assert verdict.passed, verdict
+
+
+def test_the_stub_is_not_attempted(chapter, exercise):
+    assert sb.check(definitions("exercises", chapter)[exercise.name]).status == "not attempted"
+
+
+def test_wrong_answers_fail_for_the_right_reason(chapter, exercise):
+    assert len(exercise.mistakes) >= 3
+    for mistake in exercise.mistakes:
+        public, *others = verdicts(exercise, mistake.answer)
+        assert (public.broken_rule, public.cause) == (mistake.breaks, mistake.sentence), public
+        assert len(str(public).splitlines()) == 6
+        assert [verdict.status for verdict in others] == ["failed"] * len(others), mistake.sentence
+
+
+def test_the_example_runs_as_shown(chapter, exercise):
+    names = definitions("solutions", chapter)
+    text = names[exercise.name].__doc__
+    example = doctest.DocTestParser().get_doctest(text, dict(names), exercise.name, None, 0)
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert attempted and not failed
+
+
+def test_the_task_states_the_rules_that_are_checked(chapter, exercise):
+    notebook = cells("exercises", chapter)
+    at = next(n for n, cell in enumerate(notebook) if f"def {exercise.name}(" in cell.source)
+    task = next(cell.source for cell in notebook[at::-1] if cell.cell_type == "markdown")
+    stated = task.partition("**Rules:** ")[2].removesuffix(".")
+    assert stated == "; ".join(rule.name for rule in exercise.rules)
+
+
+def test_hints_and_section_exist(chapter, exercise):
+    assert len(exercise.hints) == 3
+    lines = [line for cell in cells("notebooks", chapter) for line in cell.source.splitlines()]
+    assert {f"## {exercise.section}", f"### {exercise.section}"} & set(lines)
+    assert catalog.find(exercise.name) is exercise  # no other chapter has taken the name
