@@ -1,0 +1,57 @@
+/** Small builders. Text always goes in as text nodes, never as HTML. */
+
+export type Child = Node | string | number | false | null | undefined | Child[];
+type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
+
+const nodes = (child: Child): (Node | string)[] => {
+  if (Array.isArray(child)) return child.flatMap(nodes);
+  if (child instanceof Node) return [child];
+  return child === false || child == null ? [] : [String(child)];
+};
+
+/** An element. Attributes named `onclick` and so on are listeners; false ones are left out. */
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const el = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") el.addEventListener(name.slice(2), value as EventListener);
+    else if (value !== false && value !== undefined) el.setAttribute(name, String(value));
+  }
+  return fill(el, ...children);
+}
+
+export function fill<El extends HTMLElement>(el: El, ...children: Child[]): El {
+  el.replaceChildren(...nodes(children));
+  return el;
+}
+
+export function button(label: string, onclick: () => void): HTMLButtonElement {
+  return h("button", { type: "button", onclick }, label);
+}
+
+export function slider(
+  label: string,
+  [min, max]: [number, number],
+  value: number,
+  onChange: (value: number) => void,
+): HTMLElement {
+  const shown = h("b", {}, value);
+  const oninput = () => {
+    fill(shown, input.value);
+    onChange(input.valueAsNumber);
+  };
+  const input = h("input", { type: "range", min, max, value, oninput, "aria-label": label });
+  return h("label", { class: "sb-slider" }, h("span", {}, label), input, shown);
+}
+
+export function textField(value: string, oninput: () => void = () => {}): HTMLInputElement {
+  const plain = { spellcheck: "false", autocapitalize: "off", autocomplete: "off" };
+  return h("input", { type: "text", value, oninput, ...plain });
+}
+
+/** A line that screen readers announce when it changes. */
+export const status = (...children: Child[]) =>
+  h("div", { class: "sb-status", role: "status" }, children);

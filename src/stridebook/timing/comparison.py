@@ -1,0 +1,121 @@
+"""The result of timing some alternatives, and what may be concluded from it."""
+
+from dataclasses import dataclass
+from statistics import median, quantiles
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Where memory happens to be allocated shifts every round of one alternative alike, which the spread
+# between rounds cannot reveal. So a winner must be ahead by this factor as well.
+MARGIN = 1.15
+
+
+@dataclass(frozen=True)
+class Measurement:
+    label: str
+    seconds: list[float]  # per call, one for each round
+    copied_bytes: int = 0
+    peak_cuda_bytes: int | None = None
+
+    @property
+    def median(self) -> float:
+        return median(self.seconds)
+
+    @property
+    def spread(self) -> tuple[float, float]:
+        """The range of the middle half of the rounds."""
+        low, _, high = quantiles(self.seconds, n=4, method="inclusive")
+        return low, high
+
+    def beats(self, other: "Measurement") -> bool:
+        """Whether this is faster by more than the noise. If neither beats the other, they tie."""
+        return self.spread[1] * MARGIN < other.spread[0]
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """What `compare` returns: a plot in a notebook, a table when printed."""
+
+    measurements: list[Measurement]
+    device: str
+    torch_version: str
+    title: str = ""
+
+    def ranking(self) -> list[list[Measurement]]:
+        """Groups from fastest to slowest. Each member ties with the first of its group."""
+        groups: list[list[Measurement]] = []
+        for measurement in sorted(self.measurements, key=lambda m: m.median):
+            if not groups or groups[-1][0].beats(measurement):
+                groups.append([])
+            groups[-1].append(measurement)
+        return groups
+
+    @property
+    def verdict(self) -> str:
+        first, *rest = self.ranking()
+        if not rest:
+            return "A tie: any difference is inside the noise." if len(first) > 1 else ""
+        slower = (f"{_times(g[0].median / first[0].median)} as long: {_names(g)}." for g in rest)
+        return " ".join([f"Fastest: {_names(first)}.", *slower])
+
+    @property
+    def conditions(self) -> str:
+        rounds = len(self.measurements[0].seconds)
+        return (
+            f"{self.device}; torch {self.torch_version}; median and middle half of {rounds} rounds"
+        )
+
+    def table(self) -> list[list[str]]:
+        """A header and then a row for each alternative."""
+        on_cuda = self.measurements[0].peak_cuda_bytes is not None
+        rows = [["alternative", "median", "middle half", "copied", "peak CUDA memory"]]
+        for m in self.measurements:
+            spread = " to ".join(map(duration, m.spread))
+            sizes = size(m.copied_bytes), size(m.peak_cuda_bytes or 0)
+            rows.append([m.label, duration(m.median), spread, *sizes])
+        return [row if on_cuda else row[:-1] for row in rows]
+
+    def plot(self) -> "Figure":
+        """The matplotlib figure: a dot for each round, a bar for the median."""
+        from stridebook.timing.drawing import plot
+
+        return plot(self)
+
+    def _repr_html_(self) -> str:
+        from stridebook.timing.drawing import html
+
+        return html(self)
+
+    def __repr__(self) -> str:
+        rows = self.table()
+        widths = [max(map(len, column)) for column in zip(*rows)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        return "\n".join(filter(None, [self.title, *lines, self.verdict, self.conditions]))
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "Comparison":
+        measurements = [Measurement(**m) for m in fields["measurements"]]
+        return cls(measurements, fields["device"], fields["torch_version"], fields["title"])
+
+
+def duration(seconds: float) -> str:
+    scales = [(1, "s"), (1e-3, "ms"), (1e-6, "µs")]
+    scale, unit = next(((s, u) for s, u in scales if seconds >= s * 0.9995), (1e-9, "ns"))
+    return f"{seconds / scale:.3g} {unit}"
+
+
+def size(nbytes: int) -> str:
+    scales = [(2**30, "GiB"), (2**20, "MiB"), (2**10, "KiB")]
+    scale, unit = next(((s, u) for s, u in scales if nbytes >= s), (1, "B"))
+    return f"{nbytes / scale:.4g} {unit}"
+
+
+def _times(ratio: float) -> str:
+    return f"{ratio:.1f}×" if ratio < 10 else f"{float(f'{ratio:.2g}'):,.0f}×"
+
+
+def _names(group: list[Measurement]) -> str:
+    labels = [f"‘{m.label}’" for m in group]
+    return labels[0] if len(labels) == 1 else f"{', '.join(labels[:-1])} and {labels[-1]} (a tie)"

@@ -1,0 +1,17 @@
+"""The book's figures. Each is a function that hands state to a module in frontend/figures."""
+
+from stridebook.widgets.explorers import stride_explorer, view_explorer
+from stridebook.widgets.flow import shape_flow
+from stridebook.widgets.images import pictures, sample_picture
+from stridebook.widgets.memory import show
+from stridebook.widgets.questions import quiz
+
+__all__ = [
+    "pictures",
+    "quiz",
+    "sample_picture",
+    "shape_flow",
+    "show",
+    "stride_explorer",
+    "view_explorer",
+]
