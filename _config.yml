@@ -1,0 +1,32 @@
+title: Shape, Stride, Storage
+author: the Stridebook developers
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [".*", venv, node_modules, src, tests, docs, frontend, stridebook-work]
+
+# Pages show the stored outputs, which nbval holds true.
+execute:
+  execute_notebooks: "off"
+
+# No dollarmath: MathJax would come from a CDN. Formulas are written as code.
+parse:
+  myst_enable_extensions: [colon_fence, deflist]
+
+launch_buttons:
+  binderhub_url: ""
+
+sphinx:
+  recursive_update: true
+  extra_extensions: [stridebook.course.sphinxext]
+  config:
+    myst_heading_anchors: 3
+    nb_mime_priority_overrides:
+      - ["*", "application/vnd.jupyter.widget-view+json", null]
+    nb_ipywidgets_js: {}
+    html_context: {default_mode: auto}
+    html_show_search_summary: false  # excerpts are fetched, which file:// forbids
+    html_static_path: [book/assets]
+    html_css_files: [book.css]
+    html_theme_options:
+      navbar_persistent: []  # otherwise the phone's menu button is dead, and search shows twice
+      use_fullscreen_button: false

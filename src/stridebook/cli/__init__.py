@@ -1,0 +1,20 @@
+"""The `stridebook` command: arguments and printing only.
+
+Commands import what they need when they run, so that `--help` answers at once.
+"""
+
+import typer
+
+from stridebook.cli import authors, readers
+
+app = typer.Typer(
+    help="Shape, Stride, Storage: read, practise and grade a course on PyTorch tensor layout.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(readers.read)
+app.command()(readers.start)
+app.command()(authors.timings)
+app.command(hidden=True)(authors.refresh)

@@ -1,0 +1,63 @@
+"""Commands that keep the book's stored results up to date."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, echo
+
+from stridebook.cli.errors import plain_errors
+from stridebook.course import content
+
+
+@plain_errors()
+def timings(
+    device: Annotated[
+        str | None, Option(help="cpu, cuda or cuda:N.  [default: cuda if there is one]")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(help="[default: timings-DEVICE.json; in a checkout, the book's record for CUDA]"),
+    ] = None,
+) -> None:
+    """Run the chapters' timing cells and record the results."""
+    if device and not re.fullmatch(r"cpu|cuda(:\d+)?", device):
+        raise ValueError(f"--device takes cpu, cuda or cuda:N, not {device!r}.")
+    if device == "cpu":
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""  # the cells take CUDA whenever they can see it
+    import torch
+    from rich.progress import track
+
+    from stridebook.timing import record
+
+    chosen = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
+    if chosen.type == "cuda" and (chosen.index or 0) >= torch.cuda.device_count():
+        raise ValueError(f"torch {torch.__version__} finds no device {chosen} on this machine.")
+    for_book = chosen.type == "cuda" and content.IN_CHECKOUT
+    default = content.ROOT / content.GPU_RECORD if for_book else Path(f"timings-{chosen.type}.json")
+    out = out or default
+    out.parent.mkdir(parents=True, exist_ok=True)
+    cells = [cell for path in content.notebooks("notebooks") for cell in record.timing_cells(path)]
+    # No background redrawing: that thread would compete with the code being timed.
+    results = record.record(track(cells, "Timing", auto_refresh=False), chosen)
+    out.write_text(json.dumps(results, indent=1) + "\n", encoding="utf-8")
+    echo(f"Recorded {len(cells)} cells on {results['device']} in {out}")
+
+
+@plain_errors()
+def refresh(
+    paths: Annotated[list[Path] | None, Argument(help="[default: every notebook]")] = None,
+    retime: Annotated[bool, Option(help="Rerun unchanged timing cells too.")] = False,
+) -> None:
+    """Rerun chapters and solutions, store their outputs, and regenerate the exercises."""
+    from stridebook.course import exercises
+    from stridebook.course.refresh import refresh
+
+    folders = ("book", "notebooks", "solutions")
+    for path in paths or [path for folder in folders for path in content.notebooks(folder)]:
+        echo(path)
+        refresh(path, retime)
+        if path.resolve().parent.name == "solutions":
+            exercises.regenerate(path.resolve())

@@ -1,0 +1,1 @@
+"""Find, copy, refresh and build the notebooks and the book."""

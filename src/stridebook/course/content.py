@@ -1,0 +1,28 @@
+"""Where the course's files are, and how a learner gets a copy."""
+
+import shutil
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent.parent
+IN_CHECKOUT = not (_PACKAGE / "content").is_dir()
+ROOT = _PACKAGE.parent.parent if IN_CHECKOUT else _PACKAGE / "content"
+GPU_RECORD = Path("book", "timings", "cuda.json")  # under ROOT
+
+
+def notebooks(folder: str) -> list[Path]:
+    """The notebooks in "book", "notebooks", "exercises" or "solutions", in the book's order."""
+    return sorted((ROOT / folder).glob("*.ipynb"))
+
+
+def copy_for_learner(target: Path) -> tuple[list[Path], list[Path]]:
+    """Copy the chapters and exercises. Returns the new files, and those that were there already."""
+    copied, kept = [], []
+    for source in [*notebooks("notebooks"), *notebooks("exercises")]:
+        destination = target / source.relative_to(ROOT)
+        if destination.exists():
+            kept.append(destination)
+        else:
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, destination)
+            copied.append(destination)
+    return copied, kept

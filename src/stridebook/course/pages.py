@@ -1,0 +1,49 @@
+"""How a notebook differs as a page of the web book, where there is no kernel."""
+
+from html import escape
+from typing import Any
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_output
+
+from stridebook import catalog
+from stridebook.course.exercises import checked_name
+from stridebook.course.refresh import tags
+from stridebook.timing import Comparison
+from stridebook.timing.record import cell_key
+
+
+def adapt_chapter(notebook: NotebookNode, gpu_record: dict[str, Any] | None) -> None:
+    """Drop the cells that need a kernel, and put the GPU's result under each timing cell."""
+    notebook.cells = [cell for cell in notebook.cells if "live" not in tags(cell)]
+    for cell in notebook.cells:
+        if "timing" in tags(cell):
+            cell.outputs.append(_html(_gpu_result(cell.source, gpu_record)))
+
+
+def adapt_exercises(notebook: NotebookNode) -> None:
+    """Put the hints, each folded inside the last, where the check would be."""
+    for cell in notebook.cells:
+        if name := checked_name(cell):
+            hints = catalog.find(name).hints
+            opened = (
+                f"<details><summary>Hint {number}</summary><p>{escape(hint)}</p>"
+                for number, hint in enumerate(hints, start=1)
+            )
+            folded = "".join(opened) + "</details>" * len(hints)
+            cell.outputs = [_html(f'<div class="sb-hints">{folded}</div>')]
+            cell.metadata.tags = ["remove-input"]
+
+
+def _gpu_result(source: str, record: dict[str, Any] | None) -> str:
+    result = record["cells"].get(cell_key(source)) if record else None
+    if not record or not result or record["device_type"] != "cuda":
+        return '<p class="sb-gpu">This cell has not been measured on a GPU.</p>'
+    heading = f"The same cell on {record['device']}, recorded on {record['date']}:"
+    printed = f"<pre>{escape(result['printed'])}</pre>" if result["printed"] else ""
+    plot = Comparison.from_dict(result["comparison"])._repr_html_() if result["comparison"] else ""
+    return f'<p class="sb-gpu">{escape(heading)}</p>{printed}{plot}'
+
+
+def _html(text: str) -> Any:
+    return new_output("display_data", {"text/html": text})

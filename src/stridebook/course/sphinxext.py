@@ -1,0 +1,53 @@
+"""The Sphinx extension that `_config.yml` loads: it adapts notebooks and wakes the widgets."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from sphinx.application import Sphinx
+
+from stridebook.course import pages
+from stridebook.course.content import GPU_RECORD
+from stridebook.timing import record
+from stridebook.widgets.base import SCRIPT, STYLES
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.connect("builder-inited", _add_widgets)
+    app.connect("source-read", _adapt_notebook)
+    app.connect("html-page-context", _drop_thebe, priority=900)
+    return {"parallel_read_safe": True}
+
+
+def _add_widgets(app: Sphinx) -> None:
+    """A page opened from file:// may not load a module file, but it may import one from a Blob."""
+    static = Path(app.outdir, "_static")
+    static.mkdir(parents=True, exist_ok=True)
+    source = json.dumps(SCRIPT.read_text(encoding="utf-8"))
+    blob = f'new Blob([{source}], {{type: "text/javascript"}})'
+    script = f"import(URL.createObjectURL({blob})).then((widgets) => widgets.mountAll());"
+    (static / SCRIPT.name).write_text(script, encoding="utf-8")
+    (static / STYLES.name).write_bytes(STYLES.read_bytes())
+    app.add_js_file(SCRIPT.name, loading_method="defer")
+    app.add_css_file(STYLES.name)
+
+
+def _adapt_notebook(app: Sphinx, page: str, source: list[str]) -> None:
+    if not str(app.env.doc2path(page)).endswith(".ipynb"):
+        return
+    notebook = nbformat.reads(source[0], as_version=4)
+    if page.startswith("exercises/"):
+        pages.adapt_exercises(notebook)
+    gpu_record = Path(app.srcdir, GPU_RECORD)
+    pages.adapt_chapter(notebook, record.load(gpu_record) if gpu_record.exists() else None)
+    source[0] = nbformat.writes(notebook)
+
+
+def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """Thebe would start remote kernels. It is unused, and its scripts log an error."""
+    context["script_files"] = [s for s in context["script_files"] if "thebe" not in _text_of(s)]
+
+
+def _text_of(script: Any) -> str:
+    return f"{script.filename} {script.attributes.get('body', '')}".lower()

@@ -1,0 +1,1 @@
+"""Grading a class: intake -> run -> gradebook -> reports and exports."""

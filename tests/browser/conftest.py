@@ -1,0 +1,107 @@
+"""A built book and a real Chromium. A script error or a network request fails any test."""
+
+import json
+import os
+import shutil
+
+import pytest
+from filelock import FileLock
+
+from stridebook.course import book
+
+sync_api = pytest.importorskip("playwright.sync_api")
+LOCAL = ("file:", "data:", "blob:", "http://127.0.0.1:", "ws://127.0.0.1:")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    if not path:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("No browser: put chromium or google-chrome on PATH, or set CHROMIUM to one.")
+    with sync_api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="session")
+def built_book(browser, tmp_path_factory):
+    """Built once, however many workers there are."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / "book"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            book.build(folder)
+    return folder
+
+
+@pytest.fixture
+def new_page(browser):
+    """`new_page(**options)` takes the options of a Playwright context."""
+    faults, contexts = [], []
+
+    def refuse(route):
+        faults.append(f"network request: {route.request.url}")
+        route.abort()
+
+    def make(**options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.route(lambda url: not url.startswith(LOCAL), refuse)
+        page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
+        page.on("console", lambda note: note.type == "error" and faults.append(note.text))
+        return page
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def open_page(new_page, built_book):
+    """`open_page("notebooks/01_stride")` opens it from file://, and waits for its widgets."""
+
+    def go(name, suffix="", **options):
+        page = new_page(**options)
+        page.goto((built_book / f"{name}.html").as_uri() + suffix)
+        page.wait_for_function("!document.querySelector('[data-sb-widget]:not(:has(> .sb))')")
+        return page
+
+    return go
+
+
+@pytest.fixture
+def mount(new_page):
+    """`mount(widget)` draws one widget on a bare page, and returns its locator."""
+    from stridebook.widgets.base import SCRIPT, STYLES
+
+    def go(widget=None, **options):
+        page = new_page(**options)
+        page.set_content(widget.html() if widget else "")
+        page.add_style_tag(path=STYLES)
+        page.evaluate(
+            """async (source) => {
+                const blob = new Blob([source], {type: "text/javascript"});
+                window.bundle = await import(URL.createObjectURL(blob));
+                await window.bundle.mountAll();
+            }""",
+            SCRIPT.read_text(encoding="utf-8"),
+        )
+        return page.locator(".sb")
+
+    return go
+
+
+@pytest.fixture
+def engine(mount):
+    """`engine("layout", "viewAs", [args, ...])` maps a function of frontend/engine."""
+    page = mount().page
+    call = """async ([module, name, calls]) => {
+        const f = (await window.bundle.engine(module))[name];
+        return JSON.stringify(JSON.parse(calls).map((args) => {
+            try { return f(...args); } catch (error) { return {error: error.message}; }
+        }));
+    }"""
+    return lambda module, name, calls: json.loads(
+        page.evaluate(call, [module, name, json.dumps(calls)])
+    )
