@@ -8,6 +8,9 @@ parts:
     chapters:
       - file: book/practising
       - glob: exercises/*
+  - caption: Reference
+    chapters:
+      - glob: book/reference/*
   - caption: Solutions
     chapters:
       - glob: solutions/*

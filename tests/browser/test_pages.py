@@ -8,10 +8,10 @@ from stridebook.course.content import ROOT
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "color_scheme": "dark"}
 PAGES = sorted(
-    f"{path.parent.name}/{path.stem}"
+    path.relative_to(ROOT).with_suffix("").as_posix()
     for folder in ("book", "notebooks", "exercises", "solutions")
-    for path in (ROOT / folder).iterdir()
-    if path.suffix in (".md", ".ipynb")
+    for path in (ROOT / folder).rglob("*")
+    if path.suffix in (".md", ".ipynb") and path.parent.name != ".ipynb_checkpoints"
 )
 
 

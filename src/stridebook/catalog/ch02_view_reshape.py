@@ -194,12 +194,12 @@ def flatten_range(x: Tensor, start: int, end: int) -> Tensor:
         Mistake(
             "values",
             lambda x: x.reshape(-1, x.shape[1]),
-            "The shape is right, but each row is a run of pixels from one class. Move C last first.",
+            "The shape is right, but each row is a run of one class's pixels. Move C last.",
         ),
         Mistake(
             "outcome",
             lambda x: x.view(-1, x.shape[1]),
-            "view fails on this layout. Where it runs it mixes pixels, since C is not last.",
+            "view fails on this layout. Where it runs it mixes pixels, as C is not last.",
         ),
         Mistake(
             "outcome",

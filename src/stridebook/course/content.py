@@ -11,7 +11,8 @@ GPU_RECORD = Path("book", "timings", "cuda.json")  # under ROOT
 
 def notebooks(folder: str) -> list[Path]:
     """The notebooks in "book", "notebooks", "exercises" or "solutions", in the book's order."""
-    return sorted((ROOT / folder).glob("*.ipynb"))
+    found = (ROOT / folder).rglob("*.ipynb")
+    return sorted(path for path in found if path.parent.name != ".ipynb_checkpoints")
 
 
 def copy_for_learner(target: Path) -> tuple[list[Path], list[Path]]:
