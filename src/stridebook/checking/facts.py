@@ -77,6 +77,7 @@ class Observation(msgspec.Struct, omit_defaults=True):
     calls: list[str] = []
     calls_when_grown: int = 0
     copied_bytes: int = 0
+    meetings: list[str] = []  # the calls that combined different arguments into the result
     gradient: Value | None = None  # for each float storage; None if the result has no graph
     gradient_raised: Raised | None = None
     device_fault: str = ""

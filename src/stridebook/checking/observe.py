@@ -17,14 +17,14 @@ from torch import Tensor
 from stridebook.checking.cases import Case, Trial
 from stridebook.checking.describe import describe, describe_error
 from stridebook.checking.facts import MAX_ELEMENTS, Observation
-from stridebook.probe import CallLog, KernelLog, second_device, tensors_in
+from stridebook.probe import CallLog, KernelLog, Lineage, second_device, tensors_in
 
 Answer = Callable[..., Any]
 DEVICE_CASES = 3  # fake tensors are slow, and a device mistake does not hide in a layout
 
 
 def observe(answer: Answer, trial: Trial) -> list[Observation]:
-    """One observation per case. `trial.watch` may ask for gradient, copies, numpy and device."""
+    """One observation per case. `trial.watch` may add gradient, copies, lineage, numpy, device."""
     run = partial(trial.drive, answer) if trial.drive else answer
     observations = []
     with _neutral_surroundings():
@@ -66,8 +66,11 @@ def _run(run: Answer, case: Case, watch: frozenset[str]) -> Observation:
     inputs = {name: _tensors(value) for name, value in arguments.items()}
     before = {name: _fingerprint(value) for name, value in arguments.items()}
     calls, kernels = CallLog(), KernelLog() if "copies" in watch else None
+    lineage = Lineage(inputs) if "lineage" in watch else None
     try:
         with ExitStack() as watchers:
+            if lineage:  # first, so that the calls it makes itself are not logged
+                watchers.enter_context(lineage)
             watchers.enter_context(calls)
             if kernels:
                 watchers.enter_context(kernels)
@@ -80,6 +83,7 @@ def _run(run: Answer, case: Case, watch: frozenset[str]) -> Observation:
             changed={name: describe(arguments[name], {}) for name in altered},
             calls=calls.names[:MAX_ELEMENTS],
             copied_bytes=kernels.copied_bytes if kernels else 0,
+            meetings=lineage.meetings(result)[:MAX_ELEMENTS] if lineage else [],
         )
     except (Exception, SystemExit) as error:
         return Observation(raised=describe_error(error))

@@ -41,6 +41,14 @@ def _no_copies(_: Observation, got: Observation) -> Mismatch | None:
     return Mismatch("no copy", f"{got.copied_bytes} bytes copied") if got.copied_bytes else None
 
 
+def _one_einsum(_: Observation, got: Observation) -> Mismatch | None:
+    if got.meetings == ["einsum"]:
+        return None
+    others = [name for name in got.meetings if name != "einsum"]
+    found = f"a call to {others[0]}" if others else f"{len(got.meetings)} such calls"
+    return Mismatch("the operands to meet in one einsum call", found)
+
+
 def _stays(_: Observation, got: Observation) -> Mismatch | None:
     return (
         Mismatch("a result on the input's device", got.device_fault) if got.device_fault else None
@@ -69,6 +77,12 @@ NO_LOOP = Rule(
 )
 NO_COPY = Rule(
     "no copy", _no_copies, "One step moves data that could be read where it is.", watch="copies"
+)
+BY_EINSUM = Rule(  # for tasks with two or more operands, each on a storage of its own
+    "by einsum",
+    _one_einsum,
+    "Hand every operand to a single torch.einsum call, and build the result from what it returns.",
+    watch="lineage",
 )
 ANY_DEVICE = Rule(
     "any device",
