@@ -22,7 +22,7 @@ function row({ name, shape = [], axes = [], error }: Step): HTMLElement {
   if (error) return h("div", { class: "sb-bad" }, h("code", {}, error));
   const fits = axes.length === shape.length;
   const boxes = shape.map((size, axis) =>
-    h("span", { class: "sb-axis" }, h("b", {}, size), fits ? axes[axis] : "?"),
+    h("span", { class: "sb-axis", "data-size": size }, h("b", {}, size), fits ? axes[axis] : "?"),
   );
   return h(
     "div",
