@@ -1,0 +1,45 @@
+"""Right answers that are written differently from the solutions."""
+
+import torch
+
+
+def pooled_features(x):
+    return x.flatten(1)
+
+
+def grey_batch(x):
+    return x.view(-1, 1, *x.shape[-2:])
+
+
+def time_step(x, t):
+    return x.narrow(1, t, 1)
+
+
+def join_scores(batches):
+    return torch.hstack([batch.squeeze() for batch in batches])
+
+
+def prepend_mean(x):
+    batch, steps, features = x.shape
+    result = x.new_empty(batch, steps + 1, features)
+    result[:, 0] = x.sum(1) / steps
+    result[:, 1:] = x
+    return result
+
+
+def stack_along(tensors, axis):
+    result = tensors[0].new_empty(len(tensors), *tensors[0].shape)
+    for position, tensor in enumerate(tensors):
+        result[position] = tensor
+    return result.movedim(0, axis)
+
+
+def strict_squeeze(x, axes):
+    for axis in sorted((axis % x.ndim for axis in axes), reverse=True):
+        (x,) = x.unbind(axis)
+    return x
+
+
+def insert_axes(x, axes):
+    rank = x.ndim + len(axes)
+    return x[tuple(None if n in axes or n - rank in axes else slice(None) for n in range(rank))]
