@@ -1,6 +1,7 @@
 """The book's figures. Each is a function that hands state to a module in frontend/figures."""
 
 from stridebook.widgets.broadcasting import broadcast_explorer
+from stridebook.widgets.equations import einsum_explorer
 from stridebook.widgets.explorers import stride_explorer, view_explorer
 from stridebook.widgets.flow import shape_flow
 from stridebook.widgets.images import pictures, sample_picture
@@ -9,6 +10,7 @@ from stridebook.widgets.questions import quiz
 
 __all__ = [
     "broadcast_explorer",
+    "einsum_explorer",
     "pictures",
     "quiz",
     "sample_picture",
