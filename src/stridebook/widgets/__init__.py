@@ -7,10 +7,12 @@ from stridebook.widgets.flow import shape_flow
 from stridebook.widgets.images import pictures, sample_picture
 from stridebook.widgets.memory import show
 from stridebook.widgets.questions import quiz
+from stridebook.widgets.reordering import permute_explorer
 
 __all__ = [
     "broadcast_explorer",
     "einsum_explorer",
+    "permute_explorer",
     "pictures",
     "quiz",
     "sample_picture",
