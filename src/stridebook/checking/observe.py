@@ -20,7 +20,7 @@ from stridebook.checking.facts import MAX_ELEMENTS, Observation
 from stridebook.probe import CallLog, KernelLog, Lineage, second_device, tensors_in
 
 Answer = Callable[..., Any]
-DEVICE_CASES = 3  # fake tensors are slow, and a device mistake does not hide in a layout
+DEVICE_CASES = 3  # a device mistake does not hide in a layout
 
 
 def observe(answer: Answer, trial: Trial) -> list[Observation]:
@@ -121,16 +121,17 @@ def _take_gradient(run: Answer, case: Case, seen: Observation) -> None:
 
 
 def _device_fault(run: Answer, case: Case) -> str:
-    storages = case.fresh_storages()
+    """What goes wrong on another device, with a case that ran on the CPU."""
     try:
         with second_device() as device:
-            moved = [torch.empty(s.shape, dtype=s.dtype, device=device) for s in storages]
+            moved = [storage.to(device) for storage in case.fresh_storages()]
             for y in tensors_in(run(*case.build(moved).values())):
-                if y.device.type != device.type:
+                if y.device != device:
                     return f"a result on the {y.device.type}"
     except (Exception, SystemExit) as error:
-        if "device" in str(error).lower():  # any other error may be the fake tensors' own
+        if "same device" in str(error):
             return "an error from mixing in a tensor that is on the cpu"
+        return str(describe_error(error))
     return ""
 
 
