@@ -2,6 +2,7 @@
 
 from stridebook.widgets.broadcasting import broadcast_explorer
 from stridebook.widgets.equations import einsum_explorer
+from stridebook.widgets.dtypes import float_bits, promotion_table
 from stridebook.widgets.explorers import stride_explorer, view_explorer
 from stridebook.widgets.flow import shape_flow
 from stridebook.widgets.images import pictures, sample_picture
@@ -13,7 +14,9 @@ __all__ = [
     "broadcast_explorer",
     "einsum_explorer",
     "permute_explorer",
+    "float_bits",
     "pictures",
+    "promotion_table",
     "quiz",
     "sample_picture",
     "shape_flow",
