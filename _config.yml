@@ -26,7 +26,7 @@ sphinx:
     html_context: {default_mode: auto}
     html_show_search_summary: false  # excerpts are fetched, which file:// forbids
     html_static_path: [book/assets]
-    html_css_files: [book.css]
+    html_css_files: [book.css, cheatsheet.css]
     html_theme_options:
       navbar_persistent: []  # otherwise the phone's menu button is dead, and search shows twice
       use_fullscreen_button: false
