@@ -1,10 +1,11 @@
 """The book's figures. Each is a function that hands state to a module in frontend/figures."""
 
 from stridebook.widgets.broadcasting import broadcast_explorer
-from stridebook.widgets.equations import einsum_explorer
 from stridebook.widgets.dtypes import float_bits, promotion_table
+from stridebook.widgets.equations import einsum_explorer
 from stridebook.widgets.explorers import stride_explorer, view_explorer
 from stridebook.widgets.flow import shape_flow
+from stridebook.widgets.habits import checklist
 from stridebook.widgets.images import pictures, sample_picture
 from stridebook.widgets.memory import show
 from stridebook.widgets.questions import quiz
@@ -12,9 +13,10 @@ from stridebook.widgets.reordering import permute_explorer
 
 __all__ = [
     "broadcast_explorer",
+    "checklist",
     "einsum_explorer",
-    "permute_explorer",
     "float_bits",
+    "permute_explorer",
     "pictures",
     "promotion_table",
     "quiz",

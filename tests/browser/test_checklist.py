@@ -1,0 +1,79 @@
+"""The checklist of chapter 8."""
+
+import re
+from urllib.parse import urldefrag
+
+import pytest
+from playwright.sync_api import expect
+
+from stridebook.widgets import checklist
+from stridebook.widgets.habits import HABITS
+
+PAGE = "notebooks/08_checklist"
+LINES = [habit for habits in HABITS.values() for habit in habits]
+
+
+def expect_ticked(page, count):
+    expect(page.locator(".sb-checklist [role=status]")).to_have_text(
+        f"{count} of {len(LINES)} ticked"
+    )
+
+
+def test_every_link_lands_on_its_heading(open_page):
+    page = open_page(PAGE)
+    targets = page.locator(".sb-checklist a").evaluate_all("links => links.map(a => a.href)")
+    for target, (_, chapter, heading) in sorted(zip(targets, LINES, strict=True)):
+        assert urldefrag(target).url.endswith(f"/notebooks/{chapter}.html")
+        page.goto(target)
+        expect(page.locator("section:target > :is(h2, h3)")).to_have_text(f"{heading}#")
+    assert {int(chapter[:2]) for _, chapter, _ in LINES} == set(range(9))
+
+
+def test_ticks_by_touch_and_keyboard_outlast_a_reload(open_page):
+    page = open_page(PAGE, has_touch=True, viewport={"width": 375, "height": 700})
+    boxes = page.locator(".sb-checklist").get_by_role("checkbox")
+    page.locator(".sb-checklist label").first.tap()
+    boxes.nth(2).press("Space")
+    expect_ticked(page, 2)
+    page.reload()
+    expect_ticked(page, 2)
+    assert [box.is_checked() for box in boxes.all()[:3]] == [True, False, True]
+    page.locator(".sb-checklist").get_by_role("button", name="Clear").click()
+    page.reload()
+    expect_ticked(page, 0)
+
+
+def test_it_works_where_storage_is_refused(mount):
+    figure = mount(checklist())  # a blank page has no origin, so it may not use storage
+    with pytest.raises(Exception, match="SecurityError"):
+        figure.page.evaluate("localStorage")
+    figure.get_by_role("checkbox").last.check()
+    expect_ticked(figure.page, 1)
+
+
+@pytest.mark.parametrize("stored", ["{", "7", '["a line that has gone"]'])
+def test_stored_nonsense_is_ignored(open_page, stored):
+    page = open_page(PAGE)
+    page.evaluate("text => localStorage.setItem('stridebook-checklist', text)", stored)
+    page.reload()
+    expect_ticked(page, 0)
+
+
+def test_outside_the_book_links_go_to_notebooks(mount):
+    link = mount(checklist()).get_by_role("link").first
+    expect(link).to_have_attribute("href", "00_tensors.ipynb#What-the-axes-mean")
+
+
+def test_print_gives_the_list_alone_on_one_sheet(open_page):
+    page = open_page(PAGE, color_scheme="dark")
+    page.evaluate("() => { window.print = () => { window.asked = true; }; }")
+    page.locator(".sb-checklist").get_by_role("checkbox").first.check()
+    page.locator(".sb-checklist").get_by_role("button", name="Print").click()
+    assert page.evaluate("window.asked")
+    page.emulate_media(media="print")
+    expect(page.locator("article.bd-article")).to_be_hidden()
+    expect(page.locator(".sb-sheet .sb-line:visible")).to_have_count(len(LINES))
+    expect(page.locator(".sb-sheet input:checked")).to_have_count(1)
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter"))) == 1
+    expect(page.locator(".sb-sheet")).to_have_count(0)
+    expect(page.locator("article.bd-article")).to_be_visible()
