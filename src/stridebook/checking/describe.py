@@ -36,7 +36,10 @@ def describe(value: Any, inputs: dict[str, list[Tensor]], depth: int = 0) -> Val
 
 def describe_error(error: BaseException) -> Raised:
     first_line = str(error).strip().partition("\n")[0]
-    return Raised([kind.__name__ for kind in type(error).__mro__], first_line[:MAX_TEXT])
+    return Raised(
+        [kind.__name__ for kind in type(error).__mro__],
+        first_line[:MAX_TEXT].encode(errors="replace").decode(),
+    )
 
 
 def _array(x: Tensor, inputs: dict[str, list[Tensor]]) -> Array:

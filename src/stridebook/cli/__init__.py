@@ -5,7 +5,7 @@ Commands import what they need when they run, so that `--help` answers at once.
 
 import typer
 
-from stridebook.cli import authors, readers
+from stridebook.cli import authors, instructors, learners, readers
 
 app = typer.Typer(
     help="Shape, Stride, Storage: read, practise and grade a course on PyTorch tensor layout.",
@@ -16,5 +16,8 @@ app = typer.Typer(
 )
 app.command()(readers.read)
 app.command()(readers.start)
+app.command()(learners.check)
+app.command()(instructors.grade)
+app.command()(instructors.gradescope)
 app.command()(authors.timings)
 app.command(hidden=True)(authors.refresh)

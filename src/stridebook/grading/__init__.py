@@ -1,1 +1,4 @@
-"""Grading a class: intake -> run -> gradebook -> reports and exports."""
+"""Grading: intake -> run -> gradebook -> reports and exports. Start at `pipeline.grade`.
+
+This file imports nothing, because the students' process passes through it.
+"""

@@ -1,0 +1,153 @@
+"""List the files in a folder or a zip. Nothing is ever unpacked to disk."""
+
+import io
+import os
+import re
+import unicodedata
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+MAX_FILE_BYTES = 100 * 2**20
+MAX_ZIP_BYTES = 4 * 2**30  # unpacked
+MAX_FILES = 50_000
+MAX_INNER_ZIP = (MAX_FILE_BYTES * 2, 1_000)  # bytes unpacked and files, in one student's own zip
+CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
+
+
+@dataclass(frozen=True)
+class File:
+    parts: tuple[str, ...]  # its path, safe to print
+    modified: tuple[int, ...]
+    read: Callable[[], bytes]  # raises ValueError, with a cause that completes "The file ..."
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
+
+    @property
+    def holds_code(self) -> bool:
+        """Browsers and course sites add endings of their own, as in `hw.ipynb-1.txt`."""
+        return bool(re.search(r"\.(ipynb|py)([- (]+\d+\)?)?(\.txt|\.json)?$", self.parts[-1], re.I))
+
+
+def printable(text: str) -> str:
+    """Text that cannot move a terminal's cursor or reverse its line."""
+    unsafe = ("Cc", "Cf", "Cs", "Zl", "Zp")
+    text = unicodedata.normalize("NFC", text)
+    return "".join("\ufffd" if unicodedata.category(c) in unsafe else c for c in text)
+
+
+def files_in(source: Path, skip: Path | None = None) -> list[File]:
+    """The files of a folder or a zip, or one file. `skip` is a folder to leave out."""
+    if source.is_dir():
+        return list(_walk(source, skip))
+    if not source.exists():
+        raise ValueError(f"{source} does not exist.")
+    if source.suffix.lower() != ".zip":
+        return [_on_disk(source.resolve(), (source.name,))]
+    try:
+        return list(_entries(ZipFile(source), (), MAX_ZIP_BYTES, MAX_FILES, _reader_of))
+    except BadZipFile:
+        raise ValueError(f"{source} is not a zip file, or its download was cut short.") from None
+    except ValueError as error:
+        raise ValueError(f"{source} {error}.") from None
+
+
+def opened(file: File) -> list[File]:
+    """The files inside a student's own zip; any other file as it is."""
+    if not file.path.lower().endswith(".zip"):
+        return [file]
+
+    def reopening(_: ZipFile, entry: ZipInfo) -> Callable[[], bytes]:
+        return lambda: _read_entry(ZipFile(io.BytesIO(file.read())), entry)
+
+    try:
+        archive = ZipFile(io.BytesIO(file.read()))
+        return list(_entries(archive, file.parts, *MAX_INNER_ZIP, reopening)) or [file]
+    except (BadZipFile, NotImplementedError):
+        raise ValueError("is a damaged zip") from None
+
+
+def _is_clutter(name: str) -> bool:
+    hidden = name.startswith(".") and name not in (".", "..")
+    return hidden or name in CLUTTER or "-checkpoint.ipynb" in name
+
+
+def _walk(root: Path, skip: Path | None) -> Iterator[File]:
+    count = 0
+    for folder, subfolders, names in os.walk(root):
+        here = Path(folder)
+        subfolders[:] = sorted(
+            name for name in subfolders if not _is_clutter(name) and (here / name).resolve() != skip
+        )
+        if (count := count + len(names)) > MAX_FILES:
+            raise ValueError(f"{root} holds more than the limit of {MAX_FILES:,} files.")
+        links = [name for name in subfolders if (here / name).is_symlink()]
+        for name in sorted(names + links):
+            if not _is_clutter(name):
+                yield _on_disk(here / name, (here / name).relative_to(root).parts)
+
+
+def _on_disk(path: Path, parts: tuple[str, ...]) -> File:
+    facts = path.lstat()
+
+    def read() -> bytes:
+        if path.is_symlink() or not path.is_file():  # a link could lead to someone else's work
+            raise ValueError("is a link or a device, not an ordinary file")
+        _require_size(facts.st_size)
+        try:
+            return path.read_bytes()
+        except OSError as error:
+            raise ValueError(f"cannot be opened: {error.strerror}") from None
+
+    modified = datetime.fromtimestamp(facts.st_mtime).timetuple()[:6]
+    return File(tuple(map(printable, parts)), modified, read)
+
+
+def _entries(
+    archive: ZipFile,
+    prefix: tuple[str, ...],
+    max_bytes: int,
+    max_files: int,
+    reader: Callable[[ZipFile, ZipInfo], Callable[[], bytes]],
+) -> Iterator[File]:
+    entries = archive.infolist()
+    if len(entries) > max_files:
+        raise ValueError(f"holds more than the limit of {max_files:,} files")
+    if sum(entry.file_size for entry in entries) > max_bytes:
+        raise ValueError(f"unpacks to more than the limit of {max_bytes // 2**20:,} MiB")
+    for entry in entries:
+        name = entry.filename
+        if not entry.flag_bits & 0x800:  # macOS writes UTF-8 names without saying so
+            with suppress(UnicodeError):
+                name = name.encode("cp437").decode()
+        parts = [printable(p) for p in re.split(r"[/\\]", name) if p not in ("", ".", "..")]
+        if parts and not name.endswith(("/", "\\")) and not any(map(_is_clutter, parts)):
+            yield File((*prefix, *parts), entry.date_time, reader(archive, entry))
+
+
+def _reader_of(archive: ZipFile, entry: ZipInfo) -> Callable[[], bytes]:
+    return partial(_read_entry, archive, entry)
+
+
+def _read_entry(archive: ZipFile, entry: ZipInfo) -> bytes:
+    _require_size(entry.file_size)
+    # Other methods are unpacked without a bound, whatever size the entry declares.
+    if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) or entry.flag_bits & 1:
+        raise ValueError("has a password, or an unusual kind of compression")
+    try:
+        with archive.open(entry) as stream:
+            return stream.read(entry.file_size + 1)
+    except (BadZipFile, zlib.error, EOFError, NotImplementedError):
+        raise ValueError("is damaged inside the zip") from None
+
+
+def _require_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise ValueError(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")

@@ -1,0 +1,1 @@
+"""Running other people's code. `runner` is the grader's side, and `worker` the other."""

@@ -1,0 +1,115 @@
+"""The program that runs students' code. It is given cases, and never a reference or a seed.
+
+As `worker once`, it does one job over standard input and output. As `worker fork`, it imports torch
+once and forks a child for each pair of pipes that it is handed. It never reads those pipes itself,
+so no child inherits another student's work.
+"""
+
+import gc
+import os
+import pickle
+import signal
+import socket
+import sys
+import tempfile
+import traceback
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import IO, NoReturn
+
+import torch
+
+from stridebook.checking import observe
+from stridebook.checking.cases import Case, Trial
+from stridebook.grading.running import student, wire
+from stridebook.grading.running.sandbox import Sandbox, why_unavailable
+
+MEMORY_BUDGET = 512 * 2**20  # on top of what torch has mapped already
+MAX_FILE_SIZE = 16 * 2**20
+
+
+def do_job(
+    jobs: IO[bytes], reports: IO[bytes], trials: dict[str, Trial], sandbox: Sandbox | None
+) -> NoReturn:
+    status = 1
+    try:
+        job: wire.Job = pickle.load(jobs)
+        os.chdir(job.scratch)
+        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = job.scratch
+        if sys.platform == "linux":
+            _limit_resources()
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        if job.confined:
+            (sandbox or Sandbox()).enter(job.scratch)
+        for stream in (0, 1, 2):
+            os.dup2(nowhere, stream)
+        student.run(job, trials, partial(wire.send, reports))
+        status = 0
+    except BaseException:
+        traceback.print_exc()  # seen only if it comes before the student's code
+    finally:
+        os._exit(status)
+
+
+def _limit_resources() -> None:
+    import resource
+
+    mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    for limit, value in [
+        (resource.RLIMIT_AS, mapped + MEMORY_BUDGET),
+        (resource.RLIMIT_FSIZE, MAX_FILE_SIZE),
+        (resource.RLIMIT_CORE, 0),
+    ]:
+        resource.setrlimit(limit, (value, value))
+
+
+def serve(grader: socket.socket) -> None:
+    """A request is two pipes, answered by a child's pid; or a pid, answered by its exit status."""
+    trials = pickle.load(grader.makefile("rb"))
+    _warm_up(trials)
+    sandbox = None if why_unavailable() else Sandbox()
+    gc.freeze()  # or each child's collector would touch, and so copy, all of torch's objects
+    children: set[int] = set()
+    try:
+        grader.sendall(bytes(4))
+        while (request := socket.recv_fds(grader, 4, 2))[0]:
+            message, pipes, *_ = request
+            if not pipes:
+                children.remove(pid := int.from_bytes(message))
+                answer = _end(pid)
+            elif answer := os.fork():
+                children.add(answer)
+                os.setpgid(answer, answer)
+                for pipe in pipes:
+                    os.close(pipe)
+            else:
+                do_job(os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"), trials, sandbox)
+            grader.sendall(answer.to_bytes(4, signed=True))
+    finally:
+        for pid in children:
+            _end(pid)
+
+
+def _end(pid: int) -> int:
+    with suppress(ProcessLookupError):
+        os.killpg(pid, signal.SIGKILL)
+    os.kill(pid, signal.SIGKILL)  # unconfined, it may have left its group
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _warm_up(trials: dict[str, Trial]) -> None:
+    """Load what torch loads lazily, or every child would."""
+    watch = frozenset(what for trial in trials.values() for what in trial.watch)
+    observe(lambda x: x.t().reshape(-1) + 1, Trial([Case.of({"x": torch.eye(2)})], None, watch, {}))
+    exec(student.PREAMBLE, {})
+
+
+if __name__ == "__main__":
+    student.silence_libraries()
+    if sys.argv[1] == "fork":
+        with suppress(ConnectionError):  # the grader has gone
+            serve(socket.socket(fileno=0))  # a child loses it when its standard input is replaced
+        os._exit(0)
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    do_job(requests, replies, pickle.load(requests), None)

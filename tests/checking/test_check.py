@@ -1,0 +1,93 @@
+"""What `check` notices beyond values, and what it says."""
+
+import math
+import sys
+
+import numpy as np
+import pytest
+import torch
+
+import stridebook as sb
+from stridebook.checking import Draw
+from stridebook.checking.draw import FULL_SCHEDULE
+
+
+def check_as(name, answer):
+    answer.__name__ = name
+    return sb.check(answer)
+
+
+def rows(x):
+    return x.movedim(1, -1).flatten(0, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "broken"),
+    [
+        ("pixel_rows", lambda x: rows(x).tolist(), "type"),
+        ("pixel_rows", lambda x: rows(x)[None], "shape"),
+        ("pixel_rows", lambda x: rows(x).squeeze(), "shape"),
+        ("pixel_rows", lambda x: rows(x).float(), "dtype"),
+        ("pixel_rows", lambda x: rows(x.transpose_(2, 3).mT), "inputs"),
+        ("pixel_rows", lambda x: rows(x).detach(), "gradients"),
+        ("pixel_rows", lambda x: rows(2 * x - x.detach()), "gradients"),
+        ("pixel_rows", lambda x: sys.exit(), "outcome"),
+        ("flatten_range", lambda x, a, b: torch.nn.Flatten(a, b)(x), "without flatten"),
+        ("average_over_time", lambda x: torch.stack([row.mean(0) for row in x]), "no loop"),
+        ("contiguous_strides", lambda shape: torch.empty(shape).stride(), "plain Python"),
+        ("contiguous_strides", lambda shape: [*torch.empty(shape).stride()], "type"),
+        ("element_count", lambda shape: int(np.prod(shape)), "plain Python"),
+        ("element_count", lambda shape: torch.Size(shape).numel(), "plain Python"),
+        ("element_count", lambda shape: float(math.prod(shape)), "type"),
+        ("is_contiguous", lambda shape, stride: 1, "type"),
+    ],
+)
+def test_each_property_can_fail(name, answer, broken):
+    assert check_as(name, answer).broken_rule == broken
+
+
+def test_a_failure_shows_the_smallest_input_beside_both_results():
+    def contiguous_strides(shape):
+        return tuple(math.prod(shape[:i]) for i in range(len(shape)))
+
+    _, so_far, given, expected, got, cause = str(sb.check(contiguous_strides)).splitlines()
+    shape = eval(given.partition("shape = ")[2])
+    assert "type right" in so_far and len(shape) == 2
+    assert expected == f"  Expected: {torch.empty(shape).stride()}"
+    assert got == f"  Got:      {contiguous_strides(shape)}"
+    assert "column-major" in cause
+
+
+def test_a_notebooks_global_switches_change_no_verdict(capsys):
+    with torch.no_grad():
+        assert check_as("pixel_rows", lambda x: print("noise") or rows(x)).passed
+        assert not check_as("pixel_rows", lambda x: rows(x).detach()).passed
+    assert not capsys.readouterr().out
+
+
+def test_misuse_gets_a_pointer():
+    with pytest.raises(ValueError, match="Did you mean 'pixel_rows'"):
+        check_as("pixel_row", lambda x: x)
+    with pytest.raises(TypeError, match="the function itself"):
+        sb.check(torch.ones(1))
+
+
+def test_hints_come_in_turn(capsys):
+    for _ in range(4):
+        sb.hint("can_view")
+    assert [line[5] for line in capsys.readouterr().out.splitlines()] == ["1", "2", "3", "1"]
+
+
+@pytest.mark.parametrize("seed", ["a", "b", "c"])
+def test_any_seed_meets_every_awkward_input(seed):
+    draws = [Draw(seed, number) for number in range(FULL_SCHEDULE)]
+    tensors = [draw.tensor(*draw.sizes(3)) for draw in draws]
+    for awkward in [
+        lambda x: x.is_contiguous() and x.storage_offset(),
+        lambda x: min(x.shape) > 1 and 0 < x.stride(0) < x.stride(2),
+        lambda x: x.untyped_storage().nbytes() > 1.5 * x.nbytes + 24,
+        lambda x: 0 in x.stride(),
+        lambda x: len(x) == 1,
+        lambda x: len(set(x.shape)) == 3 and min(x.shape) > 1,
+    ]:
+        assert any(map(awkward, tensors))

@@ -1,0 +1,95 @@
+"""Matching files to a roster and filling it in. Marks are entered directly."""
+
+import pytest
+
+from stridebook import catalog
+from stridebook.grading.exports import Upload, grades_csv
+from stridebook.grading.gradebook import Gradebook
+from stridebook.grading.intake import attempts_in
+from stridebook.grading.roster import Roster
+from stridebook.grading.settings import Course
+from tests.grading.submissions import FULL, solved, write_folder
+
+CANVAS = """Student,ID,SIS Login ID,Section,Quiz (4),Homework (5)
+,,,,Manual Posting,
+    Points Possible,,,,3.00,100.00
+"Doe, Zoë",11,zd,A,2,
+"Roe, Bo",12,bo1,A,1,
+"Roe, Bo",13,bo2,A,,EX
+=Cy,14,cy,A,,7
+"""
+MOODLE = """Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (grade)
+Participant 7,Zoë Doe,zd@example.org,,"10,00",-
+Participant 8,Bo Roe,bo@example.org,,"10,00",-
+"""
+
+
+def graded(tmp_path, roster, names, column=None):
+    """Everyone who sent a file gets three quarters of the points."""
+    (tmp_path / "roster.csv").write_bytes(roster if isinstance(roster, bytes) else roster.encode())
+    source = write_folder(tmp_path / "in", dict.fromkeys(names, solved()))
+    listed = Roster(tmp_path / "roster.csv")
+    book = Gradebook(attempts_in(source, catalog.assignments()), Course(), listed)
+    for row in book.rows:
+        row.earned = {"odd_columns": FULL * 0.75} if row.runnable else {}
+    return book, Upload(listed, book, column).filled().decode().splitlines()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CANVAS.encode(),
+        CANVAS.replace("\n", "\r\n").encode("utf-8-sig"),
+        CANVAS.encode("cp1252"),
+        CANVAS.encode("utf-16"),
+        f"Term 1,,,,,\n,,,,,\n{CANVAS},,,,,\n".encode(),
+    ],
+    ids=["clean", "excel utf-8", "excel", "unicode text", "title and blank rows"],
+)
+def test_canvas_is_filled_in_however_it_was_saved(tmp_path, saved):
+    names = ["doezo_11_900_a.ipynb", "roebo_13_901_a.ipynb", "roebo_99_902_a.ipynb"]
+    book, upload = graded(tmp_path, saved, names, "Homework")
+    assert upload == CANVAS.replace("zd,A,2,", "zd,A,2,75").replace("=Cy", "'=Cy").splitlines()
+    assert {row.label: row.status for row in book.rows} == {
+        "=Cy": "missing",
+        "Doe, Zoë": "graded",
+        "Roe, Bo (12)": "missing",
+        "Roe, Bo (13)": "graded",
+        "roebo": "graded",
+    }
+    assert [flag.file for flag in book.flags if "matches nobody" in flag.reason] == names[2:]
+    assert f"\n'=Cy,01_stride,,{FULL},missing" in grades_csv(book).decode()
+
+
+def test_another_assignments_column_is_never_guessed(tmp_path):
+    _, upload = graded(tmp_path, CANVAS, ["zd.ipynb"])
+    assert [line.rpartition(",")[2] for line in upload] == ["01_stride", "", "8", "6", "", "", ""]
+
+
+def test_a_name_that_fits_two_people_is_listed(tmp_path):
+    book, upload = graded(tmp_path, CANVAS, ["Bo Roe.ipynb", "zoe_doe (1).ipynb"], "Homework")
+    assert book.flags[0].reason.startswith("It matches Roe, Bo (12) and Roe, Bo (13)")
+    assert [line.rpartition(",")[2] for line in upload[3:]] == ["75", "", "EX", "7"]
+
+
+def test_moodle_keeps_its_delimiter_and_decimal_sign(tmp_path):
+    semicolons = MOODLE.replace(",", ";").replace('"10;00"', "10,00")
+    _, upload = graded(tmp_path, semicolons, ["Zoë Doe_7_assignsubmission_file/a.ipynb"])
+    assert upload == semicolons.replace("zd@example.org;", "zd@example.org;7,5").splitlines()
+
+
+def test_a_translated_worksheet_needs_its_column_named(tmp_path):
+    german = "ID,Voller Name,E-Mail,Bewertung,Bestwertung,Geändert\n" + MOODLE.split("\n", 1)[1]
+    names = ["Bo Roe_8_assignsubmission_file/a.ipynb"]
+    with pytest.raises(ValueError, match=r"--column, from: .*'Bewertung'"):
+        graded(tmp_path, german, names)
+    assert '"7,5"' in graded(tmp_path, german, names, "Bewertung")[1][2]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"PK\x03\x04", "save it as CSV"), (b"a,b\n1,2\n", "no header"), (b"Student\n", "lists no")],
+)
+def test_a_file_that_is_no_roster_gets_the_cause(tmp_path, data, cause):
+    with pytest.raises(ValueError, match=cause):
+        graded(tmp_path, data, ["a.ipynb"])

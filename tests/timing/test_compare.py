@@ -1,0 +1,54 @@
+"""Verdicts are tested on given samples. No test here depends on how fast anything runs."""
+
+import pytest
+import torch
+
+import stridebook as sb
+from stridebook.timing import Comparison, Measurement
+
+
+def comparison(**samples):
+    return Comparison([Measurement(*pair) for pair in samples.items()], "a CPU", "2")
+
+
+@pytest.mark.parametrize(
+    ("other", "verdict"),
+    [
+        ([1.0, 1.0, 1.0, 1.0, 1.0], "A tie"),
+        ([1.1, 1.1, 1.1, 1.1, 1.1], "A tie"),  # steady, but within what allocation can explain
+        ([0.9, 1.0, 2.0, 3.0, 3.1], "A tie"),  # twice the median, but too noisy to say
+        ([2.0, 2.0, 2.0, 2.1, 0.5], "Fastest: ‘a’. 2.0× as long: ‘b’."),  # an outlier is no veto
+        ([0.5, 0.5, 0.5, 0.5, 9.0], "Fastest: ‘b’. 2.0× as long: ‘a’."),
+    ],
+)
+def test_a_difference_inside_the_noise_is_a_tie(other, verdict):
+    assert comparison(a=[1.0, 1.0, 1.0, 1.01, 0.99], b=other).verdict.startswith(verdict)
+
+
+def test_the_plot_shows_every_round_and_the_median():
+    [axes] = comparison(a=[1, 2, 6], b=[4, 5, 9]).plot().axes
+    assert [bar.get_width() for bar in axes.patches] == [2, 5]
+    assert [list(line.get_xdata()) for line in axes.lines] == [[1, 2, 6], [4, 5, 9]]
+
+
+def test_labels_stay_text():
+    assert "<i>" not in comparison(**{"<i> $x^$": [1, 2, 3], "b": [1, 2, 3]})._repr_html_()
+
+
+def test_rounds_are_interleaved():
+    calls = []
+    sb.compare({"a": lambda: calls.append("a"), "b": lambda: calls.append("b")}, rounds=5)
+    assert "".join(calls).count("ab") >= 4
+
+
+def test_a_result_in_place_of_a_function_is_refused():
+    with pytest.raises(TypeError, match="lambda"):
+        sb.compare({"sum": torch.ones(2).sum()})
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+def test_on_cuda_it_names_the_device_and_measures_memory():
+    x = torch.ones(1024, 1024, device="cuda").t()
+    result = sb.compare({"view": lambda: x.view(2, 512, 1024), "copy": lambda: x.reshape(-1)})
+    assert result.device == torch.cuda.get_device_name()
+    assert [m.peak_cuda_bytes for m in result.measurements] == [0, x.nbytes]
