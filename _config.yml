@@ -20,6 +20,8 @@ sphinx:
   extra_extensions: [stridebook.course.sphinxext]
   config:
     myst_heading_anchors: 3
+    smartquotes: false  # an error text must stay as people will search for it
+    nb_render_error_lexer: none
     nb_mime_priority_overrides:
       - ["*", "application/vnd.jupyter.widget-view+json", null]
     nb_ipywidgets_js: {}

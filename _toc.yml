@@ -4,6 +4,10 @@ parts:
   - caption: Chapters
     chapters:
       - glob: notebooks/*
+  - caption: In the browser
+    chapters:
+      - file: book/playground
+      - file: book/drills
   - caption: Exercises
     chapters:
       - file: book/practising

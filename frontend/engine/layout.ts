@@ -113,3 +113,13 @@ export function resolveShape(count: number, shape: number[]): number[] {
   }
   return shape.map((n) => (n === -1 ? count / known : n));
 }
+
+/** The axes that stand in the way of `view(target)`, in words. */
+export const whyNoView = (x: Layout, target: number[]): string =>
+  blockingJoints(x, target)
+    .map(
+      ({ outer, inner, needed, found }) =>
+        `Axes ${outer} and ${inner} do not chain: axis ${outer} has stride ${found}, ` +
+        `and merging them needs ${needed}.`,
+    )
+    .join(" ");

@@ -9,10 +9,11 @@ import {
   resolveShape,
   slotsOf,
   viewAs,
+  whyNoView,
 } from "../engine/layout";
 import { button, type Child, fill, h, textField } from "../parts/dom";
 import { memory } from "../parts/memory";
-import { counted, parseShape, tuple, whyNoChain } from "../parts/text";
+import { counted, parseShape, tuple } from "../parts/text";
 import "./view_explorer.css";
 
 interface State {
@@ -66,7 +67,7 @@ function outcome(source: State["layouts"][0], target: number[]): [HTMLElement, C
     return [h("p", { class: "sb-good" }, verdict), [diagram, picture]];
   }
   const slots = slotsOf(source);
-  const reasons = blockingJoints(source, target).map(whyNoChain).join(" ");
+  const reasons = whyNoView(source, target);
   const verdict = `view raises, and reshape copies ${counted(slots.length, "element")}. ${reasons}`;
   const fresh = { size: slots.length, value: (slot: number) => String(slots[slot]), note: "new" };
   const pictures = [memory(storage, [x]), memory(fresh, [{ ...packed(target), name }])];

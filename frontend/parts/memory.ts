@@ -1,9 +1,10 @@
 /** The book's main figure: tensors' index grids, linked to the storage strip that they share. */
 
 import { indexAt, isContiguous, type Layout, numel, slotsOf } from "../engine/layout";
+import type { Storage } from "../engine/tensor";
 import { button, fill, h, status } from "./dom";
 import { afterKey, fitsGrid, grid, MAX_ELEMENTS, MAX_RANK } from "./grid";
-import { type Storage, strip } from "./strip";
+import { strip } from "./strip";
 import { counted, tuple } from "./text";
 import "./memory.css";
 
@@ -14,7 +15,7 @@ export interface View extends Layout {
 
 const STEP_MS = 550;
 
-function facts(view: View): HTMLElement {
+export function facts(view: Layout & { note?: string }): HTMLElement {
   const items = [
     `shape ${tuple(view.shape)}`,
     `strides ${tuple(view.stride)}`,
@@ -23,7 +24,7 @@ function facts(view: View): HTMLElement {
     view.note,
   ];
   const spans = items.filter(Boolean).map((item) => [h("span", {}, item), " "]);
-  return h("div", { class: "sb-facts" }, spans);
+  return h("span", { class: "sb-facts" }, spans);
 }
 
 function whyNoGrid({ shape }: View): string {

@@ -1,14 +1,8 @@
 /** The storage strip: every slot in memory order, marked with who reads it. */
 
+import type { Storage } from "../engine/tensor";
 import { h } from "./dom";
 import { counted } from "./text";
-
-export interface Storage {
-  size: number;
-  /** The text in a slot. */
-  value(slot: number): string;
-  note?: string;
-}
 
 /** A longer strip keeps only the slots that are read. widgets/memory.py sends values to match. */
 const MAX_WHOLE = 96;

@@ -1,7 +1,5 @@
 /** Numbers and shapes, written and read as in Python. */
 
-import type { Joint } from "../engine/layout";
-
 export const tuple = (items: (number | string)[]): string =>
   items.length === 1 ? `(${items[0]},)` : `(${items.join(", ")})`;
 
@@ -24,7 +22,3 @@ export function parseShape(text: string, maxRank = 8): number[] {
   if (words.length > maxRank) throw new RangeError(`Type at most ${maxRank} sizes.`);
   return words.map(Number);
 }
-
-export const whyNoChain = ({ outer, inner, needed, found }: Joint): string =>
-  `Axes ${outer} and ${inner} do not chain: axis ${outer} has stride ${found}, ` +
-  `and merging them needs ${needed}.`;

@@ -10,12 +10,14 @@ if TYPE_CHECKING:
     from stridebook.practice import hint as hint
     from stridebook.probe import shares_storage as shares_storage
     from stridebook.timing import compare as compare
+    from stridebook.widgets import playground as playground
     from stridebook.widgets import quiz as quiz
     from stridebook.widgets import show as show
 
 _HOMES = {
     "show": "widgets",
     "quiz": "widgets",
+    "playground": "widgets",
     "compare": "timing",
     "check": "practice",
     "hint": "practice",

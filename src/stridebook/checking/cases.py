@@ -46,7 +46,10 @@ class Case:
         return cls(_rebuild(arguments, freeze), list(storages.values()))
 
     def fresh_storages(self) -> list[Tensor]:
-        return [torch.from_numpy(data.copy()).view(dtype) for dtype, data in self.storages]
+        return [
+            torch.from_numpy(data.copy()).view(dtype) if data.size else torch.empty(0, dtype=dtype)
+            for dtype, data in self.storages
+        ]
 
     def build(self, storages: list[Tensor]) -> dict[str, Any]:
         """The arguments, with each tensor laid over these storages."""

@@ -8,14 +8,21 @@ from nbformat.v4 import new_output
 
 from stridebook import catalog
 from stridebook.course.exercises import checked_name
+from stridebook.course.links import playground_link
 from stridebook.course.refresh import tags
 from stridebook.timing import Comparison
 from stridebook.timing.record import cell_key
 
 
 def adapt_chapter(notebook: NotebookNode, gpu_record: dict[str, Any] | None) -> None:
-    """Drop the cells that need a kernel, and put the GPU's result under each timing cell."""
+    """Drop the cells that need a kernel; add the GPU's results and the links to the playground."""
     notebook.cells = [cell for cell in notebook.cells if "live" not in tags(cell)]
+    code = [c for c in notebook.cells if c.cell_type == "code" and "timing" not in tags(c)]
+    for at, cell in enumerate(code):
+        if "playground" in tags(cell):
+            link = playground_link(cell.source, [earlier.source for earlier in code[:at]])
+            text = f'<p class="sb-aside"><a href="{link}">Try it in the playground</a></p>'
+            cell.outputs.append(_html(text))
     for cell in notebook.cells:
         if "timing" in tags(cell):
             cell.outputs.append(_html(_gpu_result(cell.source, gpu_record)))
@@ -38,11 +45,11 @@ def adapt_exercises(notebook: NotebookNode) -> None:
 def _gpu_result(source: str, record: dict[str, Any] | None) -> str:
     result = record["cells"].get(cell_key(source)) if record else None
     if not record or not result or record["device_type"] != "cuda":
-        return '<p class="sb-gpu">This cell has not been measured on a GPU.</p>'
+        return '<p class="sb-aside">This cell has not been measured on a GPU.</p>'
     heading = f"The same cell on {record['device']}, recorded on {record['date']}:"
     printed = f"<pre>{escape(result['printed'])}</pre>" if result["printed"] else ""
     plot = Comparison.from_dict(result["comparison"])._repr_html_() if result["comparison"] else ""
-    return f'<p class="sb-gpu">{escape(heading)}</p>{printed}{plot}'
+    return f'<p class="sb-aside">{escape(heading)}</p>{printed}{plot}'
 
 
 def _html(text: str) -> Any:

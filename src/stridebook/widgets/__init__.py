@@ -8,16 +8,19 @@ from stridebook.widgets.flow import shape_flow
 from stridebook.widgets.habits import checklist
 from stridebook.widgets.images import pictures, sample_picture
 from stridebook.widgets.memory import show
+from stridebook.widgets.programs import drills, playground
 from stridebook.widgets.questions import quiz
 from stridebook.widgets.reordering import permute_explorer
 
 __all__ = [
     "broadcast_explorer",
     "checklist",
+    "drills",
     "einsum_explorer",
     "float_bits",
     "permute_explorer",
     "pictures",
+    "playground",
     "promotion_table",
     "quiz",
     "sample_picture",

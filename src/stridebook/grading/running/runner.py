@@ -41,7 +41,11 @@ def packed(trials: dict[str, Trial]) -> bytes:
 
 
 class Accident(Exception):
-    """A worker died or overran. The text completes "It ..."."""
+    """A worker died. The text completes "It ..."."""
+
+
+class Overrun(Accident):
+    pass
 
 
 @dataclass
@@ -74,7 +78,7 @@ class Runner:
         outcome, kept, waiting = Outcome(), list(statements), list(exercises)
         while waiting:
             with self._worker(kept, waiting) as child:
-                done = 0
+                done, first = 0, waiting[0]
                 try:
                     for _ in kept:
                         self._next_report(child)
@@ -83,10 +87,13 @@ class Runner:
                         outcome.reports[waiting[0]] = self._next_report(child)
                         waiting.pop(0)
                 except Accident as accident:
-                    if done == len(kept):
+                    if done < len(kept):
+                        outcome.notes.append(
+                            f"Left out, as it {accident}: {kept.pop(done).opening}"
+                        )
+                    elif isinstance(accident, Overrun) or waiting[0] == first:
                         outcome.accidents[waiting.pop(0)] = f"It {accident}."
-                        continue
-                    outcome.notes.append(f"Left out, as it {accident}: {kept.pop(done).opening}")
+                    # Otherwise an earlier answer may have done the damage, so this one goes again.
             if len(outcome.notes) >= PATIENCE:
                 kept = [statement for statement in kept if statement.binds]
             if len(outcome.notes) >= MAX_FATAL:
@@ -133,7 +140,7 @@ class Runner:
         finally:
             watchdog.cancel()
         if overran.is_set() or (hasattr(signal, "SIGPROF") and status == -signal.SIGPROF):
-            raise Accident(f"ran past the time limit of {self._seconds:g} s")
+            raise Overrun(f"ran past the time limit of {self._seconds:g} s")
         if status == wire.OUT_OF_MEMORY:
             raise Accident("used up the memory allowed")
         raise Accident("crashed Python" if status < 0 else "ended the Python process")

@@ -1,0 +1,95 @@
+/** A layout on a storage, and the operations that make a new storage. Values are found on demand. */
+
+import { indexAt, isContiguous, type Layout, numel, packed, slotOf } from "./layout";
+import { axesOf, demand, wrapAll } from "./views";
+
+export interface Storage {
+  size: number;
+  /** The text in a slot. */
+  value(slot: number): string;
+  note?: string;
+}
+
+export interface Tensor extends Layout {
+  storage: Storage;
+}
+
+export type Format = "contiguous_format" | "channels_last" | "preserve_format";
+
+const CHANNELS_LAST = [1, 3, 2, 0]; // axes from the innermost outwards, as in every `order` here
+
+export function create(shape: number[], value: Storage["value"]): Tensor {
+  demand(Math.min(...shape) >= 0, "A size cannot be negative.");
+  return { ...packed(shape), storage: { size: numel(shape), value } };
+}
+
+/** Strides with no gaps, for axes stored in this order. */
+function stridesInOrder(shape: number[], order: number[]): number[] {
+  return shape.map((_, axis) => numel(order.slice(0, order.indexOf(axis)).map((a) => shape[a])));
+}
+
+function isDenseInOrder({ shape, stride }: Layout, order: number[]): boolean {
+  return stridesInOrder(shape, order).every((step, a) => shape[a] === 1 || stride[a] === step);
+}
+
+export function hasFormat(x: Layout, format: Format): boolean {
+  if (format !== "channels_last") return isContiguous(x);
+  return x.shape.length === 4 && isDenseInOrder(x, CHANNELS_LAST);
+}
+
+/** The order that torch gives a copy of a tensor with gaps or overlap. Stride 0 has no say in it. */
+function memoryOrder(x: Layout): number[] {
+  const { shape, stride } = x;
+  const order = axesOf(x).reverse();
+  for (let next = 1; next < order.length; next++) {
+    let moving = next;
+    for (let at = next - 1; at >= 0; at--) {
+      const [a, b] = [order[at], order[moving]];
+      const later = stride[a] - stride[b] || Number(shape[a] > shape[b]);
+      if (!stride[a] || !stride[b] || !later) continue;
+      if (later < 0) break;
+      [order[at], order[moving], moving] = [b, a, at];
+    }
+  }
+  return order;
+}
+
+function stridesFor(x: Layout, format: Format): number[] {
+  if (format === "contiguous_format") return packed(x.shape).stride;
+  if (format === "channels_last") {
+    demand(x.shape.length === 4, `channels_last is for rank 4, not rank ${x.shape.length}.`);
+    return stridesInOrder(x.shape, CHANNELS_LAST);
+  }
+  const byStride = axesOf(x).sort((a, b) => x.stride[a] - x.stride[b]);
+  const dense = isContiguous(x) || isDenseInOrder(x, byStride);
+  return dense ? x.stride : stridesInOrder(x.shape, memoryOrder(x));
+}
+
+const valueAt = (x: Tensor, index: number[]) => x.storage.value(slotOf(x, index));
+
+/** `from` maps an index of the copy to the index that it is copied from. */
+export function copy(x: Tensor, format: Format, from = (index: number[]) => index): Tensor {
+  const { shape } = x;
+  const stride = stridesFor(x, format);
+  const indexOf = (slot: number) =>
+    shape.map((size, axis) => (size === 1 ? 0 : Math.floor(slot / stride[axis]) % size));
+  return { ...create(shape, (slot) => valueAt(x, from(indexOf(slot)))), stride };
+}
+
+export function flip(x: Tensor, dims: number[]): Tensor {
+  const axes = wrapAll(dims, x.shape.length);
+  const mirror = (i: number, axis: number) => (axes.includes(axis) ? x.shape[axis] - 1 - i : i);
+  return copy(x, "preserve_format", (index) => index.map(mirror));
+}
+
+export function repeat(x: Tensor, counts: number[]): Tensor {
+  const added = counts.length - x.shape.length;
+  demand(added >= 0, `Give at least ${x.shape.length} counts, one for each axis.`);
+  demand(Math.min(...counts) >= 0, "A count cannot be negative.");
+  const shape = counts.map((count, axis) => count * (x.shape[axis - added] ?? 1));
+  return create(shape, (slot) => {
+    const index = indexAt(shape, slot).slice(added);
+    const wrapped = index.map((i, axis) => i % x.shape[axis]);
+    return valueAt(x, wrapped);
+  });
+}
