@@ -17,9 +17,14 @@ launch_buttons:
 
 sphinx:
   recursive_update: true
-  extra_extensions: [stridebook.course.sphinxext]
+  extra_extensions: [sphinx.ext.autodoc, stridebook.course.sphinxext]
   config:
     myst_heading_anchors: 3
+    default_role: code
+    add_module_names: false
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    toc_object_entries: false
     smartquotes: false  # an error text must stay as people will search for it
     nb_render_error_lexer: none
     nb_mime_priority_overrides:

@@ -15,6 +15,7 @@ parts:
   - caption: Reference
     chapters:
       - glob: book/reference/*
+      - file: book/teaching
   - caption: Solutions
     chapters:
       - glob: solutions/*

@@ -24,6 +24,8 @@ class Mistake(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
+    """All that there is to know about one exercise. Only the first two fields are needed."""
+
     reference: Callable[..., Any]
     """Gives the exercise its name and parameters. It may raise, or write to its arguments."""
     case: Callable[[Draw], tuple[Any, ...]]
@@ -31,15 +33,19 @@ class Exercise:
     hints: Sequence[str] = ()
     """The idea, then the method, then nearly the answer."""
     rules: Sequence[Rule] = ()
+    """What the task requires beyond the right result."""
     mistakes: Sequence[Mistake] = ()
+    """Wrong answers to recognise and explain."""
     section: str = ""
     """The heading in the chapter that teaches it."""
     points: float = 1
+    """What it is worth, unless a course file says otherwise."""
     edge_cases: Sequence[tuple[Any, ...]] = ()
     """Arguments that are always tried, whatever the seed."""
     count: int = FULL_SCHEDULE
     """How many cases to draw."""
     gradients: bool = True
+    """Whether gradients must match the reference's."""
     exact: bool = False
     """Compare floats with no tolerance."""
     drive: Callable[..., Any] | None = None

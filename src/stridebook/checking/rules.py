@@ -1,4 +1,8 @@
-"""The rules that a task may state. A rule's name is the phrase that the task's text uses."""
+"""The rules that a task may state. A rule's name is the phrase that the task's text uses.
+
+They are `A_VIEW`, `A_VIEW_IF_POSSIBLE`, `A_NEW_TENSOR`, `CONTIGUOUS`, `NO_COPY`, `PLAIN_PYTHON`,
+`NO_LOOP`, `BY_EINSUM`, `ANY_DEVICE` and `without("name", ...)`, all in `checking.rules`.
+"""
 
 from collections.abc import Callable
 
