@@ -46,9 +46,13 @@ def verdicts(exercise, answer):
 
 
 def test_right_answers_pass(chapter, exercise):
-    for source in (definitions("solutions", chapter), other_answers(chapter)):
-        for verdict in verdicts(exercise, source[exercise.name]):
-            assert verdict.passed, verdict
+    others = [
+        f for name, f in other_answers(chapter).items() if name.split("__")[0] == exercise.name
+    ]
+    assert others
+    for answer in [definitions("solutions", chapter)[exercise.name], *others]:
+        for verdict in verdicts(exercise, answer):
+            assert verdict.passed, (answer, verdict)
 
 
 def test_the_stub_is_not_attempted(chapter, exercise):
@@ -57,6 +61,9 @@ def test_the_stub_is_not_attempted(chapter, exercise):
 
 def test_wrong_answers_fail_for_the_right_reason(chapter, exercise):
     assert len(exercise.mistakes) >= 3
+    for name, answer in other_answers(chapter).items():
+        if name.split("__")[0] == f"wrong_{exercise.name}":
+            assert {verdict.status for verdict in verdicts(exercise, answer)} == {"failed"}, name
     for mistake in exercise.mistakes:
         public, *others = verdicts(exercise, mistake.answer)
         assert (public.broken_rule, public.cause) == (mistake.breaks, mistake.sentence), public
