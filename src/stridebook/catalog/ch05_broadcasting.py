@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import product, zip_longest
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -54,6 +55,7 @@ def _bias_case(draw: Draw) -> tuple[Tensor, Tensor]:
 
 @exercise(
     _bias_case,
+    edge_cases=[(torch.ones(1, 2, 1, 2).half(), torch.tensor([1, 2]).half())],
     rules=[rules.A_NEW_TENSOR],
     section="A bias for each channel",
     hints=[
@@ -226,8 +228,18 @@ def _padding(scores: Tensor, lengths: Tensor) -> Tensor:
     return torch.arange(scores.shape[-1]) >= lengths[:, None]
 
 
+def _ignoring_hidden_gradients(answer: Callable[..., Any], scores: Tensor, lengths: Tensor) -> Any:
+    """Adding -inf lets a gradient through where filling stops it, and both are right."""
+    masked = answer(scores, lengths)
+    if isinstance(masked, Tensor) and masked.requires_grad:
+        hidden = masked == -torch.inf
+        masked.register_hook(lambda grad: grad.masked_fill(hidden, 0))
+    return masked
+
+
 @exercise(
     _padding_case,
+    drive=_ignoring_hidden_gradients,
     rules=[rules.NO_LOOP, rules.ANY_DEVICE],
     section="A mask for each sequence",
     hints=[
@@ -250,6 +262,11 @@ def _padding(scores: Tensor, lengths: Tensor) -> Tensor:
             "values",
             lambda s, lengths: s.masked_fill(~_padding(s, lengths)[:, None, None], -torch.inf),
             "The mask is inverted: the real keys are hidden, and the padding is kept.",
+        ),
+        Mistake(
+            "values",
+            lambda s, lengths: s + _padding(s, lengths)[:, None, None] * -torch.inf,
+            "0 times -inf is nan, so multiplying a mask by -inf ruins the scores that should stay.",
         ),
         Mistake(
             "any device",

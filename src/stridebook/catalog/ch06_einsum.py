@@ -11,9 +11,14 @@ from stridebook.checking import Draw, Mistake, exercise, rules
 from stridebook.layout import Shape
 
 
+def _whole(draw: Draw, *shape: int) -> Tensor:
+    """Mostly float64: in a gradient, large terms can cancel and leave only float32's rounding."""
+    return draw.tensor(*shape, dtype=torch.float64 if draw.number else torch.float32)
+
+
 def _mixing_case(draw: Draw) -> tuple[Tensor, Tensor]:
     batch, channels, height, width, mixed = draw.sizes(5)
-    return draw.tensor(batch, channels, height, width), draw.tensor(mixed, channels)
+    return _whole(draw, batch, channels, height, width), _whole(draw, mixed, channels)
 
 
 @exercise(
@@ -51,7 +56,7 @@ def mix_channels(images: Tensor, weights: Tensor) -> Tensor:
 
 def _scores_case(draw: Draw) -> tuple[Tensor, Tensor]:
     batch, heads, queries, keys, depth = draw.sizes(5)
-    return draw.tensor(batch, heads, queries, depth), draw.tensor(batch, heads, keys, depth)
+    return _whole(draw, batch, heads, queries, depth), _whole(draw, batch, heads, keys, depth)
 
 
 @exercise(
@@ -98,7 +103,7 @@ def attention_scores(q: Tensor, k: Tensor) -> Tensor:
 
 def _trace_case(draw: Draw) -> tuple[Tensor, Tensor]:
     *batch, rows, columns = draw.shape(2, 4)
-    return draw.tensor(*batch, rows, columns), draw.tensor(*batch, columns, rows)
+    return _whole(draw, *batch, rows, columns), _whole(draw, *batch, columns, rows)
 
 
 @exercise(
@@ -139,7 +144,7 @@ def trace_of_product(a: Tensor, b: Tensor) -> Tensor:
 
 def _blend_case(draw: Draw) -> tuple[Tensor, Tensor]:
     batch, heads, queries, keys, depth = draw.sizes(5)
-    return draw.tensor(batch, heads, queries, keys), draw.tensor(batch, keys, heads * depth)
+    return _whole(draw, batch, heads, queries, keys), _whole(draw, batch, keys, heads * depth)
 
 
 def _by_head(weights: Tensor, v: Tensor) -> Tensor:
@@ -184,7 +189,7 @@ def blend_values(weights: Tensor, v: Tensor) -> Tensor:
 
 def _bilinear_case(draw: Draw) -> tuple[Tensor, Tensor, Tensor]:
     users, items, kinds, left, right = draw.sizes(5)
-    return draw.tensor(users, left), draw.tensor(kinds, left, right), draw.tensor(items, right)
+    return _whole(draw, users, left), _whole(draw, kinds, left, right), _whole(draw, items, right)
 
 
 @exercise(

@@ -116,6 +116,12 @@ def _from_the_cpu(answer: Callable[..., Batch], batch: Batch, weight: Tensor) ->
     return answer(batch if weight.is_cpu else {k: x.cpu() for k, x in batch.items()}, weight)
 
 
+def _moved_in_place(batch: Batch, weight: Tensor) -> Batch:
+    for name, x in batch.items():
+        batch[name] = x.to(weight) if x.is_floating_point() else x.to(weight.device)
+    return batch
+
+
 @exercise(
     _batch_case,
     drive=_from_the_cpu,
@@ -138,11 +144,16 @@ def _from_the_cpu(answer: Callable[..., Batch], batch: Batch, weight: Tensor) ->
             "The floats keep their own dtype, so the model's first matmul would refuse them.",
         ),
         Mistake(
+            "inputs",
+            _moved_in_place,
+            "The caller's dict now holds the moved tensors. Build a new dict, and return that.",
+        ),
+        Mistake(
             "any device",
             lambda batch, weight: {
                 k: x.to(weight) if x.is_floating_point() else x for k, x in batch.items()
             },
-            "A tensor is left on the CPU. Ids and masks keep their dtype, but they must move too.",
+            "A tensor is left on the CPU. Every one must move, whether or not its dtype changes.",
         ),
     ],
 )
@@ -179,7 +190,7 @@ def _ignoring_hidden_gradients(answer: Callable[..., Any], scores: Tensor) -> An
 @exercise(
     _scores_case,
     drive=_ignoring_hidden_gradients,
-    edge_cases=[(_extremes(dtype),) for dtype in FLOATS],
+    edge_cases=[(torch.zeros(2, 2),), *((_extremes(dtype),) for dtype in FLOATS)],
     rules=[rules.A_NEW_TENSOR, rules.ANY_DEVICE],
     exact=True,
     section="What CUDA lets you mix",
@@ -228,9 +239,18 @@ def _signal_case(draw: Draw) -> tuple[Tensor]:
     return (draw.uniform(*draw.shape(1, 3), low=-limit, high=limit, dtype=_float_dtype(draw)),)
 
 
+_AWKWARD_ROWS = (
+    [300, 400],
+    [60_000, 60_000],  # even the root of the sum overflows
+    [0.03, 0.04],  # dividing by a large constant makes the squares vanish
+    [-300, 0],  # the maximum is not the value furthest from zero
+    [259, 291],  # bfloat16 has the range for these, but not the digits
+)
+
+
 @exercise(
     _signal_case,
-    edge_cases=[(torch.tensor([300, 400], dtype=torch.float16),)],
+    edge_cases=[(torch.tensor(row, dtype=torch.float16),) for row in _AWKWARD_ROWS],
     section="Overflow",
     hints=[
         "The input fits in float16, and so does the result. Does every step between them?",
@@ -351,7 +371,7 @@ def _on_grid(
 
 @exercise(
     _weights_case,
-    edge_cases=[(torch.tensor([[0.0, 0.0], [0.5, -1.27]]),)],
+    edge_cases=[(torch.tensor([[0.0, 0.0], [0.5, -1.27]]),), (torch.tensor([[1e-9, -1e-9]]),)],
     gradients=False,
     section="Quantisation",
     hints=[

@@ -40,6 +40,9 @@ def _comparable(a: Tensor, b: Tensor) -> bool:
         (torch.ones(2), torch.ones(2, dtype=torch.float64), 0.5),
         (torch.ones(1, 2)[:0], torch.ones(1, 2)[:0], 0.5),
         (torch.ones(2), torch.tensor([1, 1.5]), 0.5),
+        (torch.ones(3), torch.full((3,), 1.375), 0.5),
+        (torch.full((3,), 500_000.0), torch.full((3,), 500_001.0), 0.5),
+        (torch.ones(3).half(), torch.ones(3).bfloat16(), 0.5),
     ],
     section="Tests that can fail",
     hints=[
@@ -67,6 +70,11 @@ def _comparable(a: Tensor, b: Tensor) -> bool:
             "values",
             lambda a, b, tolerance: _comparable(a, b) and bool((a - b <= tolerance).all()),
             "A difference can be negative. Take its absolute value.",
+        ),
+        Mistake(
+            "values",
+            lambda a, b, tolerance: _comparable(a, b) and torch.allclose(a, b, atol=tolerance),
+            "Large values are allowed a larger gap, as by allclose unless you pass it rtol=0.",
         ),
     ],
 )
@@ -156,6 +164,8 @@ _BATCH = torch.zeros(2, 3, 1, 2)
         *[(_BATCH.to(d), 3) for d in (torch.half, torch.bfloat16, torch.uint8, torch.int64)],
         (_BATCH.to(memory_format=torch.channels_last), 3),
         (torch.zeros(3), 3),
+        (_BATCH, 2),
+        (_BATCH[:, :1], 3),
     ],
     section="Guards",
     hints=[
@@ -226,6 +236,7 @@ def _blame(x: Tensor, steps: list[Step], copied: Callable[[Tensor, Tensor], bool
     drive=_run_pipeline,
     edge_cases=[
         (torch.arange(6.0).view(2, 3), ["x.t()", "x.flatten()", "x[1:]"]),
+        (torch.arange(6.0), ["x.detach()", "x.clone()[1:]"]),
         (torch.arange(2.0), []),
     ],
     section="When nothing raises",
@@ -332,7 +343,7 @@ def _three(start: int) -> slice:
 
 @exercise(
     _square_case,
-    edge_cases=[(1 + _counting((1, 1, 3, 4)), 0, 1)],
+    edge_cases=[(1 + _counting((1, 1, 3, 4)).to(d), 0, 1) for d in (torch.float32, torch.half)],
     rules=[rules.A_NEW_TENSOR],
     section="Preparing the input",
     hints=[
@@ -376,7 +387,10 @@ _IMAGE = (1, 2, 3)  # the axes of one image in a batch
 
 @exercise(
     _exposure_case,
-    edge_cases=[(torch.tensor([[[[30_000, 50_000]]]], dtype=torch.float16),)],
+    edge_cases=[
+        (torch.tensor([[[row]]], dtype=torch.float16),)
+        for row in ([30_000, 50_000], [60_000, 1, 1, 1, 1, 60_000, 60_000])
+    ],
     section="Preparing the input",
     hints=[
         "The axes are right. Try it on a bright image, in the dtype that the model gives it.",
@@ -399,6 +413,11 @@ _IMAGE = (1, 2, 3)  # the axes of one image in a batch
             lambda x: (x.float() / x.float().mean()).to(x.dtype),
             "That is the mean of the whole batch. Each image has its own.",
         ),
+        Mistake(
+            "gradients",
+            lambda x: x * x.mean(_IMAGE, keepdim=True).reciprocal(),
+            "The values are right, but the backward pass overflows float16. Work in float32.",
+        ),
     ],
 )
 def even_exposure(images: Tensor) -> Tensor:
@@ -418,7 +437,10 @@ def _drop_through(reshape: Callable[..., Tensor], tokens: Tensor, dropped: Tenso
 
 @exercise(
     _dropping_case,
-    edge_cases=[(1 + _counting((2, 2, 2)).mT, torch.tensor([[False, True], [False, False]]))],
+    edge_cases=[
+        (1 + _counting((2, 2, 2)).mT, torch.tensor([[False, True], [False, False]])),
+        (torch.ones(1, 2, 3).half(), torch.tensor([[False, True]])),
+    ],
     rules=[rules.A_NEW_TENSOR],
     section="Preparing the input",
     hints=[

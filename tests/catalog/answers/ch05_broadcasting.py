@@ -44,3 +44,16 @@ def unbroadcast(grad, shape):
     padded = (1,) * (grad.ndim - len(shape)) + shape
     axes = [axis for axis, size in enumerate(padded) if size != grad.shape[axis]]
     return (grad.sum(axes) if axes else grad).reshape(shape)
+
+
+def wrong_add_channel_bias__float32_start(x, bias):
+    return torch.zeros(x.shape) + x + bias[:, None, None]
+
+
+def hide_padding__adding(scores, lengths):
+    real = torch.arange(scores.shape[-1], device=scores.device) < lengths.view(-1, 1, 1, 1)
+    return scores + real.to(scores.dtype).log()
+
+
+def wrong_hide_padding__detached(scores, lengths):
+    return hide_padding__adding(scores.detach(), lengths)

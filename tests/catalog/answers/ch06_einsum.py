@@ -55,3 +55,7 @@ def cheapest_order(sizes):
             )
             best[i, k] = min(costs)
     return best[0, len(sizes) - 1]
+
+
+def match_scores__items_first(users, forms, items):
+    return torch.einsum("nj,kij,ui->unk", items, forms, users)

@@ -64,3 +64,32 @@ def nearest_float(value, exponent_bits, fraction_bits):
     above = min(bisect.bisect(numbers, abs(value)), len(numbers) - 1)
     code = min(above - 1, above, key=lambda c: (abs(numbers[c] - abs(value)), c % 2))
     return math.copysign(math.inf if code == len(numbers) - 1 else numbers[code], value)
+
+
+def wrong_causal_mask__zeros_stay(scores):
+    return scores.masked_fill(scores.triu(1) != 0, -math.inf)
+
+
+def wrong_root_mean_square__fixed_scale(x):
+    return (x / 256).square().mean(-1).sqrt() * 256
+
+
+def wrong_root_mean_square__signed_maximum(x):
+    largest = x.amax(-1, keepdim=True)
+    return (x / largest).square().mean(-1).sqrt() * largest[..., 0].abs()
+
+
+def wrong_root_mean_square__by_bfloat16(x):
+    return (x.bfloat16() if x.dtype == torch.half else x).square().mean(-1).sqrt().to(x.dtype)
+
+
+def wrong_quantise_rows__zero_sum(weights):
+    scale = weights.abs().amax(1, keepdim=True) / 127
+    scale[weights.sum(1) == 0] = 1
+    return (weights / scale).round().char(), scale
+
+
+def wrong_quantise_rows__nearly_zero(weights):
+    scale = weights.abs().amax(1, keepdim=True) / 127
+    scale[scale < 1e-8] = 1
+    return (weights / scale).round().char(), scale

@@ -68,3 +68,35 @@ def pool_by_vote(tokens, votes):
 def weighted_loss(logits, labels, weights):
     losses = -logits.log_softmax(dim=1).gather(1, labels[:, None])
     return (weights[:, None] * losses).mean()
+
+
+def wrong_same_result__norm(a, b, tolerance):
+    return (a.shape, a.dtype) == (b.shape, b.dtype) and bool((a - b).norm() <= tolerance)
+
+
+def wrong_same_result__itemsize(a, b, tolerance):
+    return a.itemsize == b.itemsize and same_result(a.double(), b.double(), tolerance)
+
+
+def wrong_require_images__extra_channels(x, channels):
+    if x.ndim != 4 or x.shape[1] < channels or not x.is_floating_point():
+        raise ValueError
+
+
+def wrong_copying_steps__by_base(x, steps):
+    found = []
+    for position, step in enumerate(steps):
+        before, x = x, step(x)
+        if x._base is None and x is not before:
+            found.append(position)
+    return found
+
+
+def wrong_hide_square__float32_mask(images, top, left):
+    keep = torch.ones(images.shape[2:])
+    keep[top : top + 3, left : left + 3] = 0
+    return images * keep
+
+
+def wrong_drop_tokens__float32_mask(tokens, dropped):
+    return tokens * (1 - dropped[..., None].float())
