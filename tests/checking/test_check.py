@@ -9,6 +9,7 @@ import torch
 
 import stridebook as sb
 from stridebook.checking import Draw
+from stridebook.checking.cases import Case
 from stridebook.checking.draw import FULL_SCHEDULE
 
 
@@ -44,6 +45,29 @@ def rows(x):
 )
 def test_each_property_can_fail(name, answer, broken):
     assert check_as(name, answer).broken_rule == broken
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        ("positive_axis", lambda axis, rank: min(axis, rank), "raise IndexError"),
+        ("element_count", lambda shape: None, "without reaching a `return`"),
+        ("element_count", lambda shape: math.prod(shape) / 1, "Try //"),
+        ("overlaps", lambda a, b: a.any(), "item()"),
+        ("swap_last_two", lambda x: x.transpose_(-1, -2), "ends in _"),
+        ("clear_rows", lambda x, at: x.contiguous().__setitem__(at, 0), "never through a copy"),
+        ("clear_rows", lambda x, at: x.__setitem__(at, -1), "wrong values"),
+        ("fill_in_order", lambda x, v: setattr(x, "data", v.view(x.shape)), "swap the storage"),
+        ("pixel_rows", lambda x: rows(2 * x - x.detach()), "misses a part"),
+    ],
+)
+def test_the_cause_fits_the_way_a_rule_is_broken(name, answer, words):
+    assert words in check_as(name, answer).cause
+
+
+def test_a_large_input_on_a_small_storage_does_not_count_as_small():
+    repeated = Case.of({"x": torch.zeros(1).expand(5, 5)})
+    assert Case.of({"x": torch.zeros(2, 2)}).size < repeated.size
 
 
 def test_a_failure_shows_the_smallest_input_beside_both_results():

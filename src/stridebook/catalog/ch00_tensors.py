@@ -152,6 +152,7 @@ def _blank_case(draw: Draw) -> tuple[Tensor, int]:
 
 @exercise(
     _blank_case,
+    edge_cases=[(torch.tensor([[[1.0, torch.inf]]]), 2)],
     rules=[rules.A_NEW_TENSOR, rules.ANY_DEVICE],
     section="Making tensors",
     hints=[
@@ -169,6 +170,11 @@ def _blank_case(draw: Draw) -> tuple[Tensor, int]:
             "any device",
             lambda image, n: torch.zeros(n, *image.shape, dtype=image.dtype),
             "The dtype is passed on but the device is not, so this fails for an image on a GPU.",
+        ),
+        Mistake(
+            "values",
+            lambda image, n: image.repeat(n, 1, 1, 1) * 0,
+            "Arithmetic on the image does not always give zero: inf * 0 and inf - inf are nan.",
         ),
         Mistake(
             "shape",
@@ -201,9 +207,7 @@ def _array_case(draw: Draw) -> tuple[NDArray[Any]]:
             lambda array: torch.from_numpy(array).float(),
             "The cast is the only copy, and an array that is float32 already needs no cast.",
         ),
-        Mistake(
-            "dtype", torch.tensor, "The array's dtype is kept, and NumPy's floats are float64."
-        ),
+        Mistake("dtype", torch.tensor, "The array's own dtype is kept. Ask for float32."),
         Mistake(
             "type",
             lambda array: array.astype("float32"),
@@ -222,7 +226,7 @@ def _linear_case(draw: Draw) -> tuple[Shape, int, int]:
 
 @exercise(
     _linear_case,
-    edge_cases=[((4, 3), 4, 2)],
+    edge_cases=[((4, 3), 4, 2), ((2, 6), 3, 4), ((2, 1), 3, 4)],
     rules=[rules.PLAIN_PYTHON],
     section="Shapes through a model",
     hints=[

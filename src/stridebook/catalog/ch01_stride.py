@@ -233,7 +233,7 @@ def is_contiguous(shape: Shape, stride: Shape) -> bool:
         Mistake(
             "a view",
             lambda x: x[range(min(x.shape)), range(min(x.shape))],
-            "The values are right, but gathering them by index makes a copy.",
+            "The values are right, but they were gathered into a copy. Describe them by a stride.",
         ),
     ],
 )

@@ -27,7 +27,7 @@ def _filled(count: int, shape: Shape) -> Shape:
 @exercise(
     _infer_case,
     count=48,
-    edge_cases=[(7, (2, -1)), (6, (-1, -1)), (12, (2, 3)), (1, ())],
+    edge_cases=[(7, (2, -1)), (6, (-1, -1)), (6, (-1, 6, -1)), (12, (2, 3)), (1, ())],
     rules=[rules.PLAIN_PYTHON],
     section="The same elements in the same order",
     hints=[
@@ -45,6 +45,11 @@ def _filled(count: int, shape: Shape) -> Shape:
             "outcome",
             lambda n, shape: layout.resolve_shape(n, shape) if -1 in shape else shape,
             "A shape with no -1 must be checked too: it may hold the wrong number of elements.",
+        ),
+        Mistake(
+            "outcome",
+            lambda n, s: _filled(n, s) if prod(_filled(n, s)) == n else fail(ValueError),
+            "reshape refuses a second -1, even where both could only stand for 1.",
         ),
         Mistake(
             "type",
@@ -266,6 +271,10 @@ def _views(x: Tensor, shape: Shape) -> bool:
     return True
 
 
+# A gap shorter than a row, and stride 0 on one axis or on both.
+_NEAR_CHAINS = [((2, 3), stride) for stride in [(4, 1), (0, 1), (1, 0), (0, 0)]]
+
+
 def _chains_case(draw: Draw) -> tuple[Shape, Shape]:
     shape = draw.shape(0, 4)
     return shape, draw.layout(shape)[0]
@@ -284,7 +293,7 @@ def _merge_when(shape: Shape, stride: Shape, keep_ones: bool, factor: int) -> Sh
 @exercise(
     _chains_case,
     count=120,
-    edge_cases=[((2, 1, 3), (3, 50, 1)), ((4, 2, 3), (1, 12, 4)), ((2, 3), (0, 0))],
+    edge_cases=[((2, 1, 3), (3, 50, 1)), ((4, 2, 3), (1, 12, 4)), *_NEAR_CHAINS],
     rules=[rules.PLAIN_PYTHON],
     section="When does a view exist?",
     hints=[
@@ -344,6 +353,7 @@ def _target_case(draw: Draw) -> tuple[Shape, Shape, Shape]:
         ((4, 2, 3), (1, 12, 4), (4, 6)),
         ((2, 1, 3), (3, 50, 1), (6,)),
         ((2, 2, 3), (1, 6, 2), (6, 2)),
+        *[(shape, stride, (6,)) for shape, stride in _NEAR_CHAINS],
     ],
     rules=[rules.PLAIN_PYTHON],
     section="When does a view exist?",

@@ -49,6 +49,7 @@ def swap_last_two(x: Tensor) -> Tensor:
 
 @exercise(
     lambda draw: (draw.tensor(*draw.shape(3, 5)),),
+    edge_cases=[(torch.arange(36.0).view(2, 3, 1, 2, 3).transpose(0, 1),)],
     rules=[rules.A_VIEW],
     section="Choosing a spelling",
     hints=[
@@ -355,7 +356,7 @@ def _dealt(x: Tensor, groups: int) -> Tensor:
 
 @exercise(
     _shuffle_case,
-    rules=[_CHANNELS_LAST, rules.without("channel_shuffle")],
+    rules=[rules.without("channel_shuffle"), _CHANNELS_LAST],
     section="Keeping the format",
     hints=[
         "The shuffle is a transpose inside the channel axis: split it, swap the parts, merge them.",
@@ -366,7 +367,7 @@ def _dealt(x: Tensor, groups: int) -> Tensor:
         Mistake(
             "channels_last",
             lambda x, groups: _dealt(x, groups).contiguous(),
-            "The values are right, but contiguous() makes every result row-major.",
+            "The values are right, but the result is row-major, as after contiguous() or indexing.",
         ),
         Mistake(
             "channels_last",

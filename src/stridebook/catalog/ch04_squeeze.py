@@ -135,7 +135,7 @@ def time_step(x: Tensor, t: int) -> Tensor:
 
 @exercise(
     lambda draw: ([draw.tensor(size, 1) for size in reversed(draw.shape(1, 3))],),
-    edge_cases=[([_counting(1, 1)],), (list(_counting(5, 1).split(2)),)],
+    edge_cases=[([_counting(1, 1)],), (list(_counting(5, 1).long().split(2)),)],
     section="The recommender",
     hints=[
         "The batches differ in size, and any of them may hold a single score.",
@@ -216,7 +216,7 @@ def _stacked_shape(tensors: list[Tensor], axis: int) -> torch.Size:
 
 @exercise(
     _stack_case,
-    edge_cases=[(list(_counting(2, 3, 4)), axis) for axis in range(-3, 3)],
+    edge_cases=[(list(_counting(2, 3, 4).long()), axis) for axis in range(-3, 3)],
     rules=[rules.without("stack")],
     section="stack and cat",
     hints=[

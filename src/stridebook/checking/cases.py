@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -64,9 +65,12 @@ class Case:
 
     @property
     def size(self) -> tuple[int, int]:
-        """Orders cases from the easiest to read."""
+        """Orders cases from the easiest to read. Repeats by stride 0 have to be read too."""
+        leaves: list[Any] = []
+        _rebuild(self.arguments, leaves.append)
+        element_count = sum(prod(leaf.shape) for leaf in leaves if isinstance(leaf, Window))
         slot_count = sum(data.size // dtype.itemsize for dtype, data in self.storages)
-        return slot_count, len(repr(self.arguments))
+        return max(slot_count, element_count), len(repr(self.arguments))
 
 
 @dataclass(frozen=True)

@@ -28,9 +28,9 @@ class Judge:
         for rule in self.exercise.all_rules():
             if failures := self._failures(rule, seen):
                 number = min(failures, key=lambda n: self.trial.cases[n].size)
-                cause = self._known_cause(rule, failures) or rule.advice
                 tally = f"{len(seen) - len(failures)} of {len(seen)}"
                 case, mismatch = self.trial.cases[number], failures[number]
+                cause = self._known_cause(rule, failures) or mismatch.advice or rule.advice
                 details = explain(held, rule.name, tally, case, mismatch)
                 return Verdict(name, "failed", details, rule.name, cause)
             if self._applies(rule):

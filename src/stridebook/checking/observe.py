@@ -64,6 +64,7 @@ def _run(run: Answer, case: Case, watch: frozenset[str]) -> Observation:
     storages = case.fresh_storages()
     arguments = case.build(storages)
     inputs = {name: _tensors(value) for name, value in arguments.items()}
+    homes = {name: [x.detach() for x in xs] for name, xs in inputs.items()}  # these outlast a set_
     before = {name: _fingerprint(value) for name, value in arguments.items()}
     calls, kernels = CallLog(), KernelLog() if "copies" in watch else None
     lineage = Lineage(inputs) if "lineage" in watch else None
@@ -80,7 +81,7 @@ def _run(run: Answer, case: Case, watch: frozenset[str]) -> Observation:
         altered = [name for name, value in arguments.items() if _fingerprint(value) != before[name]]
         return Observation(
             result=describe(result, inputs),
-            changed={name: describe(arguments[name], {}) for name in altered},
+            changed={name: describe(arguments[name], {name: homes[name]}) for name in altered},
             calls=calls.names[:MAX_ELEMENTS],
             copied_bytes=kernels.copied_bytes if kernels else 0,
             meetings=lineage.meetings(result)[:MAX_ELEMENTS] if lineage else [],

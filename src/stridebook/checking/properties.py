@@ -18,6 +18,7 @@ class Mismatch(NamedTuple):
     expected: object
     got: object
     where: str = ""
+    advice: str = ""  # in place of the rule's own, which does not fit this way of breaking it
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ def _outcome(expected: Observation, got: Observation) -> Mismatch | None:
     if expected.raised:
         kind = expected.raised.kinds[0]
         if not got.raised or kind not in got.raised.kinds:
-            return Mismatch(f"it to raise {kind}", got.raised or got.result)
+            advice = f"The task rules this input out. Test for that first, and `raise {kind}`."
+            return Mismatch(f"it to raise {kind}", got.raised or got.result, advice=advice)
     elif got.raised:
         return Mismatch(expected.result, got.raised)
     return None
@@ -88,8 +90,18 @@ def _type(expected: Observation, got: Observation) -> Mismatch | None:
     for a, b in _pairs(expected.result, got.result):
         if a.kind != b.kind or bool(a.array) != bool(b.array):
             inside = "" if a is expected.result else f" inside the {expected.result.kind}"
-            return Mismatch(a.kind + inside, b.kind)
+            return Mismatch(a.kind + inside, b.kind, advice=_type_advice(a.kind, b.kind))
     return None
+
+
+def _type_advice(wanted: str, found: str) -> str:
+    if found == "None":
+        return "A function gives None when it ends without reaching a `return`."
+    if (wanted, found) == ("int", "float"):
+        return "One float in a sum or product makes it a float, and / always gives one. Try //."
+    if wanted in ("bool", "int", "float") and found == "Tensor":
+        return "A tensor of one element is still a tensor. item() gives the Python value."
+    return ""
 
 
 def _shape(expected: Observation, got: Observation) -> Mismatch | None:
@@ -111,8 +123,19 @@ def _dtype(expected: Observation, got: Observation) -> Mismatch | None:
 def _inputs(expected: Observation, got: Observation) -> Mismatch | None:
     for name in sorted(expected.changed | got.changed):
         wanted, found = expected.changed.get(name), got.changed.get(name)
-        if wanted is None or found is None or _differ(wanted, found, exact=False):
-            return Mismatch(f"{name} left as {wanted or 'it was'}", found or f"{name} unchanged")
+        if wanted is None:
+            advice = "Look for a method that ends in _, a += or an assignment to items or a view."
+            return Mismatch(f"{name} left as it was", f"{name} changed to {found}", advice=advice)
+        if found is None:
+            advice = "A write reaches the input through a view, never through a copy."
+            return Mismatch(f"{name} left as {wanted}", f"{name} unchanged", advice=advice)
+        if _differ(wanted, found, exact=False):
+            return Mismatch(f"{name} left as {wanted}", found)
+        if any(a.aliases and not b.aliases for a, b in zip(wanted.arrays(), found.arrays())):
+            advice = "set_ and `.data =` swap the storage, so other views of it see no change."
+            return Mismatch(
+                f"a write to {name}'s slots", f"{name} on another storage", advice=advice
+            )
     return None
 
 
@@ -123,7 +146,9 @@ def _gradient(expected: Observation, got: Observation) -> Mismatch | None:
         cut_off = got.gradient_raised or "a result that is cut off from autograd"
         return Mismatch("gradients to reach the input", cut_off)
     if _differ(expected.gradient, got.gradient, exact=False):
-        return Mismatch(f"the storage's gradient {expected.gradient}", got.gradient)
+        wanted = f"the storage's gradient {expected.gradient}"
+        advice = "Autograd misses a part: one that is detached, or read from outside a view."
+        return Mismatch(wanted, got.gradient, advice=advice)
     return None
 
 
@@ -131,7 +156,7 @@ def result_properties(exact: bool) -> list[Rule]:
     """Judged first, in this order, before a task's own rules."""
     return [
         Rule("outcome", _outcome, "Call your function on this input and see what it does."),
-        Rule("type", _type, "Look at what the task asks you to return; None means no `return`."),
+        Rule("type", _type, "Look at what the task asks you to return."),
         Rule("shape", _shape, "Print the shape after each step, and name every axis."),
         Rule("dtype", _dtype, "A cast, or a new tensor with the default dtype, changed it."),
         Rule(
@@ -139,7 +164,7 @@ def result_properties(exact: bool) -> list[Rule]:
             lambda expected, got: _differ(expected.result, got.result, exact),
             "Work this input through by hand, and find the first step that differs.",
         ),
-        Rule("inputs", _inputs, "A write reaches the input through a view, never through a copy."),
+        Rule("inputs", _inputs, "The input is written to, but is left with the wrong values."),
     ]
 
 

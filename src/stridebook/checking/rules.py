@@ -101,6 +101,7 @@ def without(*names: str) -> Rule:
 
     def test(_: Observation, got: Observation) -> Mismatch | None:
         used = [name for name in names if name in got.calls or f"linalg_{name}" in got.calls]
-        return Mismatch(f"no call to {used[0]}", "one") if used else None
+        return Mismatch(f"no call to {used[0]}", f"a call to {used[0]}") if used else None
 
-    return Rule(f"without {' or '.join(names)}", test, "Build it from simpler operations.")
+    advice = "Build it from simpler operations. A call that a layer or einops makes counts too."
+    return Rule(f"without {' or '.join(names)}", test, advice)

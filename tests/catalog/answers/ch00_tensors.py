@@ -1,4 +1,4 @@
-"""Right answers that are written differently from the solutions."""
+"""Right answers that differ from the solutions, and wrong ones that are easy to let through."""
 
 from functools import reduce
 
@@ -44,3 +44,15 @@ def head_features(shape, channels, kernel):
     for size in shape[-2:]:
         channels *= len(range(kernel, size + 1))
     return channels
+
+
+def wrong_linear_output_shape__too_narrow_only(shape, in_features, out_features):
+    if shape[-1] < in_features:
+        raise ValueError
+    return (*shape[:-1], out_features)
+
+
+def wrong_linear_output_shape__broadcasts(shape, in_features, out_features):
+    if shape[-1] not in (1, in_features):
+        raise ValueError
+    return (*shape[:-1], out_features)

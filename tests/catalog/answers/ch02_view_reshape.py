@@ -1,4 +1,4 @@
-"""Right answers that are written differently from the solutions."""
+"""Right answers that differ from the solutions, and wrong ones that are easy to let through."""
 
 from itertools import product
 from math import prod
@@ -57,3 +57,39 @@ def can_view(shape, stride, new_shape):
     slots = walk(shape, stride)
     steps = [slots[prod(new_shape[i + 1 :])] if n > 1 else 0 for i, n in enumerate(new_shape)]
     return walk(new_shape, steps) == slots
+
+
+def wrong_fill_in_order__new_data(x, values):
+    x.data = values.view(x.shape).clone()
+
+
+def wrong_fill_in_order__set(x, values):
+    x.set_(values.view(x.shape).clone())
+
+
+def _chains(shape, stride, chained):
+    sizes, outer = [], None
+    for size, step in zip(shape, stride):
+        if size > 1:
+            sizes.append(size * (sizes.pop() if sizes and chained(outer, size, step) else 1))
+            outer = step
+    return tuple(sizes)
+
+
+def _keeps_breaks(chains, new_shape):
+    cuts = {prod(new_shape[:i]) for i in range(len(new_shape) + 1)}
+    return all(prod(chains[:i]) in cuts for i in range(len(chains)))
+
+
+def wrong_chain_sizes__floor_division(shape, stride):
+    return _chains(shape, stride, lambda outer, size, step: outer // size == step)
+
+
+def wrong_can_view__zero_never_chains(shape, stride, new_shape):
+    chains = _chains(shape, stride, lambda outer, size, step: outer == size * step > 0)
+    return _keeps_breaks(chains, new_shape)
+
+
+def wrong_can_view__zero_always_chains(shape, stride, new_shape):
+    chains = _chains(shape, stride, lambda outer, size, step: outer in (0, size * step))
+    return _keeps_breaks(chains, new_shape)

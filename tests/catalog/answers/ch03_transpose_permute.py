@@ -1,4 +1,4 @@
-"""Right answers that are written differently from the solutions."""
+"""Right answers that differ from the solutions, and wrong ones that are easy to let through."""
 
 import einops
 import torch
@@ -41,3 +41,8 @@ def unpatchify(patches, patch, height):
 def shuffle_channels(x, groups):
     picks = torch.arange(x.size(1)).view(groups, -1).t().flatten()
     return x[:, picks].contiguous(memory_format=torch.channels_last)
+
+
+def wrong_channels_first__merges_leading_axes(images):
+    batch = images.reshape(-1, *images.shape[-3:]).permute(0, 3, 1, 2)
+    return batch.reshape(*images.shape[:-3], *batch.shape[1:])

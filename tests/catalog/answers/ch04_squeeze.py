@@ -1,4 +1,4 @@
-"""Right answers that are written differently from the solutions."""
+"""Right answers that differ from the solutions, and wrong ones that are easy to let through."""
 
 import torch
 
@@ -43,3 +43,11 @@ def strict_squeeze(x, axes):
 def insert_axes(x, axes):
     rank = x.ndim + len(axes)
     return x[tuple(None if n in axes or n - rank in axes else slice(None) for n in range(rank))]
+
+
+def wrong_join_scores__float_start(batches):
+    return torch.cat([torch.empty(0), *[batch[:, 0] for batch in batches]])
+
+
+def wrong_stack_along__float_start(tensors, axis):
+    return torch.cat([torch.empty(0), *[t.unsqueeze(axis) for t in tensors]], axis)
