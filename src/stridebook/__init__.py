@@ -1,9 +1,11 @@
 """The library behind *Shape, Stride, Storage*. Importing it patches nothing and loads no torch."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from stridebook.auditing import audit as audit
     from stridebook.guards import safe_view as safe_view
     from stridebook.guards import why_not_view as why_not_view
     from stridebook.practice import check as check
@@ -18,6 +20,7 @@ _HOMES = {
     "show": "widgets",
     "quiz": "widgets",
     "playground": "widgets",
+    "audit": "auditing",
     "compare": "timing",
     "check": "practice",
     "hint": "practice",
@@ -38,3 +41,17 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return [*__all__, "widgets"]
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Add the cell magic `%%audit`. Importing stridebook in a notebook does this too."""
+
+    def audit(line: str, cell: str) -> None:
+        """Run this cell under `stridebook.audit`, and show the report."""
+        import_module("stridebook.auditing.entry_points").audit_cell(shell, cell)
+
+    shell.register_magic_function(audit, "cell")
+
+
+if (_ipython := sys.modules.get("IPython")) and (_shell := _ipython.get_ipython()):
+    load_ipython_extension(_shell)

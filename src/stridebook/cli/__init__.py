@@ -5,7 +5,7 @@ Commands import what they need when they run, so that `--help` answers at once.
 
 import typer
 
-from stridebook.cli import authors, instructors, learners, readers
+from stridebook.cli import auditors, authors, instructors, learners, readers
 
 app = typer.Typer(
     help="Shape, Stride, Storage: read, practise and grade a course on PyTorch tensor layout.",
@@ -19,5 +19,6 @@ app.command()(readers.start)
 app.command()(learners.check)
 app.command()(instructors.grade)
 app.command()(instructors.gradescope)
+app.command(context_settings={"ignore_unknown_options": True})(auditors.audit)
 app.command()(authors.timings)
 app.command(hidden=True)(authors.refresh)

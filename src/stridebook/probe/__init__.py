@@ -1,15 +1,21 @@
 """What real tensors did: aliasing, calls and copies. The one home of private torch APIs."""
 
-from stridebook.probe.calls import CallLog, KernelLog, call_name
+from stridebook.probe.calls import CallLog, KernelLog, KernelMode, call_name
 from stridebook.probe.devices import second_device
+from stridebook.probe.holders import base_of, is_being_saved, is_last_holder, overwritten_saves
 from stridebook.probe.lineage import Lineage
 from stridebook.probe.storage import shares_storage, slots, storage_key, tensors_in
 
 __all__ = [
     "CallLog",
     "KernelLog",
+    "KernelMode",
     "Lineage",
+    "base_of",
     "call_name",
+    "is_being_saved",
+    "is_last_holder",
+    "overwritten_saves",
     "second_device",
     "shares_storage",
     "slots",

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from statistics import median, quantiles
 from typing import TYPE_CHECKING, Any
 
+from stridebook.units import duration, size
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -98,18 +100,6 @@ class Comparison:
     def from_dict(cls, fields: dict[str, Any]) -> "Comparison":
         measurements = [Measurement(**m) for m in fields["measurements"]]
         return cls(measurements, fields["device"], fields["torch_version"], fields["title"])
-
-
-def duration(seconds: float) -> str:
-    scales = [(1, "s"), (1e-3, "ms"), (1e-6, "µs")]
-    scale, unit = next(((s, u) for s, u in scales if seconds >= s * 0.9995), (1e-9, "ns"))
-    return f"{seconds / scale:.3g} {unit}"
-
-
-def size(nbytes: int) -> str:
-    scales = [(2**30, "GiB"), (2**20, "MiB"), (2**10, "KiB")]
-    scale, unit = next(((s, u) for s, u in scales if nbytes >= s), (1, "B"))
-    return f"{nbytes / scale:.4g} {unit}"
 
 
 def _times(ratio: float) -> str:

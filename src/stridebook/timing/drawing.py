@@ -7,7 +7,8 @@ from html import escape
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from stridebook.timing.comparison import Comparison, duration
+from stridebook.timing.comparison import Comparison
+from stridebook.units import duration
 
 LOG_SCALE_FROM = 50  # the ratio of slowest to fastest beyond which a bar would vanish
 

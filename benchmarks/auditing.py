@@ -1,0 +1,134 @@
+"""Audit real architectures: false alarms, copies against the profiler, time and memory.
+
+Needs `pip install transformers`. Nothing is downloaded: every model is built from a tiny config.
+"""
+
+import gc
+import statistics
+import time
+from collections import Counter
+
+import psutil
+import torch
+import transformers
+from torch.profiler import profile
+
+import stridebook as sb
+
+SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}
+TEXT = SIZES | {"vocab_size": 99, "intermediate_size": 48, "pad_token_id": 0}
+IMAGE = {"image_size": 32, "patch_size": 4}
+GROUPED = TEXT | {"num_key_value_heads": 2}
+MODELS = {
+    "gpt2": {"n_embd": 32, "n_layer": 2, "n_head": 4, "vocab_size": 99},
+    "bert": TEXT,
+    "roberta": TEXT,
+    "deberta-v2": TEXT | {"relative_attention": True},
+    "llama": GROUPED,
+    "qwen2": GROUPED,
+    "gpt_neox": TEXT,
+    "bloom": SIZES | {"vocab_size": 99},
+    "t5": {"d_model": 32, "d_ff": 48, "d_kv": 8, "num_layers": 2, "num_heads": 4, "vocab_size": 99},
+    "xlnet": {"d_model": 32, "n_layer": 2, "n_head": 4, "d_inner": 48, "vocab_size": 99},
+    "vit": SIZES | IMAGE | {"intermediate_size": 48},
+    "swin": IMAGE | {"embed_dim": 16, "depths": [2, 2], "num_heads": [2, 4], "window_size": 4},
+    "convnext": {"hidden_sizes": [8, 16], "depths": [1, 1], "num_stages": 2},
+    "resnet": {"embedding_size": 8, "hidden_sizes": [8, 16], "depths": [1, 1]},
+}
+COPIES = ("aten::clone", "aten::_to_copy")
+
+
+def build(name, settings, tokens=8):
+    torch.manual_seed(0)
+    config = transformers.AutoConfig.for_model(name, **settings)
+    model = transformers.AutoModel.from_config(config, attn_implementation="eager")
+    ids = torch.randint(3, 99, (2, tokens))
+    inputs = {"input_ids": ids, "attention_mask": (ids > 9).long()}
+    if model.main_input_name == "pixel_values":
+        inputs = {"pixel_values": torch.randn(2, 3, 32, 32)}
+    if config.is_encoder_decoder:
+        inputs["decoder_input_ids"] = ids
+    return model, lambda: model(**inputs).last_hidden_state
+
+
+def training_step(model, forward):
+    torch.manual_seed(0)
+    model.zero_grad()
+    (output := forward()).square().mean().backward()
+    return [output, *(p.grad for p in model.parameters() if p.grad is not None)]
+
+
+def profiled_copies(forward):
+    """The copies that have only composite operations above them, and so are in no kernel."""
+
+    def is_kernel(name):
+        operation = getattr(torch.ops.aten, name.removeprefix("aten::"), None)
+        forms = [getattr(operation, form) for form in operation.overloads()] if operation else []
+        return bool(forms) and not any(form._can_decompose() for form in forms)
+
+    def outside(event):
+        return event is None or (not is_kernel(event.name) and outside(event.cpu_parent))
+
+    with profile() as events:
+        forward()
+    return sum(e.name in COPIES and outside(e.cpu_parent) for e in events.events())
+
+
+def survey():
+    for name, settings in MODELS.items():
+        model, forward = build(name, settings)
+        plain = training_step(model.train(), forward)
+        with sb.audit() as report:
+            watched = training_step(model, forward)
+        same = all(map(torch.equal, plain, watched))
+        model.eval()
+        with torch.no_grad():
+            expected = profiled_copies(forward)
+            with sb.audit() as inference:
+                forward()
+        notes = dict(Counter(finding.kind for finding in report.findings))
+        warnings = report.warnings + inference.warnings
+        copies = f"copies {inference.copies}, profiler {expected}"
+        print(
+            f"{name:11} identical {same}; {copies}; warnings {warnings}; {notes}", *report.caveats
+        )
+
+
+def slowdown():
+    wide = {"hidden_size": 256, "intermediate_size": 1024, "num_hidden_layers": 4}
+    for name in ("bert", "llama"):
+        model, forward = build(name, MODELS[name] | wide, tokens=128)
+        model.eval()
+        seconds = {False: [], True: []}
+        for audited in [False, True] * 31:
+            with torch.no_grad(), sb.audit() if audited else torch.no_grad():
+                started = time.perf_counter()
+                forward()
+                seconds[audited].append(time.perf_counter() - started)
+        plain, watched = (statistics.median(times) for times in seconds.values())
+        print(
+            f"{name}: {plain * 1e3:.0f} ms, audited {watched * 1e3:.0f} ms, {watched / plain:.2f}×"
+        )
+
+
+def memory():
+    layer = torch.nn.TransformerEncoderLayer(16, 2, 32)
+    optimiser = torch.optim.SGD(layer.parameters(), 1e-3)
+    with sb.audit():
+        for step in range(1, 10_001):
+            optimiser.zero_grad()
+            x = torch.randn(3, 4, 16).transpose(0, 1)
+            layer(x).transpose(0, 1).reshape(-1)[:5].sum(0).backward()
+            optimiser.step()
+            if step in (1_000, 10_000):
+                gc.collect()
+                print(f"step {step}: {psutil.Process().memory_info().rss / 1e6:.1f} MB")
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    transformers.logging.set_verbosity_error()
+    print("torch", torch.__version__, "transformers", transformers.__version__)
+    survey()
+    slowdown()
+    memory()

@@ -1,0 +1,124 @@
+"""One torch call as the rules see it, and the families that calls fall into."""
+
+import sys
+import sysconfig
+from dataclasses import dataclass, field
+from functools import cache
+from math import prod
+from types import FrameType
+from typing import Any, NamedTuple
+
+from torch import Tensor
+
+from stridebook.layout import Shape
+from stridebook.probe import tensors_in
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# These read no values and make no tensor.
+METADATA = names(
+    "shape size dim ndim ndimension numel nelement stride dtype device layout len requires_grad "
+    "grad grad_fn is_leaf is_contiguous is_floating_point is_complex is_cuda is_cpu is_meta "
+    "is_sparse is_nested element_size nbytes hash _set_grad_enabled"
+)
+RESHAPES = names("view reshape view_as reshape_as")
+PRODUCTS = names("matmul rmatmul mm bmm mv dot linear")
+CONVOLUTIONS = names("conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d")
+LOSSES = names("mse_loss l1_loss smooth_l1_loss huber_loss")
+ARITHMETIC = names("add sub rsub subtract mul multiply pow rpow square neg abs")
+DIVISIONS = names("div rdiv divide true_divide truediv")
+BROADCASTS = (
+    ARITHMETIC
+    | DIVISIONS
+    | LOSSES
+    | names(
+        "eq ne lt le gt ge and or xor logical_and logical_or logical_xor maximum minimum where "
+        "masked_fill lerp addcmul addcdiv remainder fmod floordiv floor_divide isclose atan2"
+    )
+)
+REDUCTIONS = names("sum mean prod max min amax amin std var norm median logsumexp")
+_LAYOUT_EDITS = names("requires_grad detach squeeze unsqueeze t transpose as_strided share_memory")
+_AUGMENTED = names("iand ior ixor iadd isub imul idiv itruediv ipow ifloordiv imod")
+
+
+@cache
+def plain_name(name: str) -> tuple[str, bool]:
+    """An operation's name without underscores, and whether it writes to its first operand."""
+    bare = name.strip("_") if name.endswith("_") else name
+    if bare in _AUGMENTED:
+        return bare[1:], True
+    in_place = name.endswith("_") and not name.endswith("__") and bare not in _LAYOUT_EDITS
+    return bare, in_place or bare == "setitem"
+
+
+class Copy(NamedTuple):
+    nbytes: int
+    shape: Shape
+    stride: Shape  # of what was copied
+    is_cast: bool
+
+
+@dataclass(slots=True)
+class Call:
+    name: str  # "add" stands for `+`, `+=`, `add`, `add_` and `torch.add`
+    function: Any
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+    tensors: list[Tensor]  # the operands, in order
+    target: Tensor | None  # the one that it writes to
+    result: Any = None
+    copies: list[Copy] = field(default_factory=list)
+    before: Tensor | None = None  # the target's old values, kept only for the narrow dtypes
+
+    def argument(self, position: int, *keywords: str) -> Any:
+        given = [self.kwargs[key] for key in keywords if key in self.kwargs]
+        return next(iter([*self.args[position : position + 1], *given]), None)
+
+    def numbers(self) -> Shape:
+        """The sizes or axes after the tensor: spread out, in a tuple, or lent by another tensor."""
+        if self.name.endswith("_as"):
+            return tuple(self.tensors[1].shape)
+        first = self.argument(1, "size", "shape", "dims")
+        return tuple(first if isinstance(first, tuple | list) else self.args[1:])
+
+    @property
+    def results(self) -> list[Tensor]:
+        return list(tensors_in(self.result))
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
+_NOT_THE_USERS = ("torch.", "einops.", "opt_einsum.", "stridebook.")
+_STANDARD = sysconfig.get_path("stdlib")
+
+
+def users_place() -> Place:
+    """The innermost running line that is not torch's, Python's or this library's."""
+    frame: FrameType = sys._getframe()
+    while frame.f_back and _is_library(frame.f_globals.get("__name__"), frame.f_code.co_filename):
+        frame = frame.f_back
+    return Place(frame.f_code.co_filename, frame.f_lineno)
+
+
+def _is_library(module: str | None, file: str) -> bool:
+    standard = file.startswith(_STANDARD) and "-packages" not in file
+    return standard or f"{module}.".startswith(_NOT_THE_USERS)
+
+
+def shape(x: Tensor) -> Shape:
+    return tuple(x.shape)
+
+
+def dtype(x: Tensor) -> str:
+    return str(x.dtype).removeprefix("torch.")
+
+
+def repeats(x: Tensor) -> int:
+    """How many elements read each slot, through stride-0 axes."""
+    return prod(size for size, step in zip(x.shape, x.stride()) if step == 0)

@@ -1,0 +1,63 @@
+"""The one rule that has to wait: a copy was written to, and then nothing read it."""
+
+import weakref
+from dataclasses import dataclass
+
+from torch import UntypedStorage
+
+from stridebook.auditing.calls import RESHAPES, Call, Place, names, users_place
+from stridebook.auditing.report import Remark, Report, Severity
+from stridebook.probe import storage_key, tensors_in
+
+SOMETIMES_VIEWS = RESHAPES | names("flatten ravel contiguous")
+GATHERS = names("getitem index_select masked_select")
+OVERWRITES = names("setitem copy fill zero")
+
+
+@dataclass
+class _Copy:
+    maker: str
+    source: "weakref.ref[UntypedStorage]"
+    on_death: "weakref.finalize[[int], UntypedStorage]"
+    write: tuple[str, Place] | None = None
+
+
+class LostWrites:
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._unread: dict[int, _Copy] = {}  # by storage
+
+    def record(self, call: Call) -> None:
+        outputs = tensors_in([call.result, call.target]) if self._unread else ()
+        made = {storage_key(y) for y in outputs}
+        for x in call.tensors if self._unread else ():
+            if (key := storage_key(x)) not in self._unread:
+                continue
+            if x is call.target:
+                self._unread[key].write = call.name, users_place()
+            elif key not in made:  # values that stay in their storage have not been used
+                self._unread.pop(key).on_death.detach()
+        if call.name in SOMETIMES_VIEWS or call.name in GATHERS:
+            source, y = call.tensors[0].untyped_storage(), call.result
+            if y.numel() and y.untyped_storage() is not source:
+                on_death = weakref.finalize(y.untyped_storage(), self._settle, storage_key(y))
+                self._unread[storage_key(y)] = _Copy(call.name, weakref.ref(source), on_death)
+
+    def finish(self) -> None:
+        """A copy that is still alive may yet be read, so it takes more to call its write lost."""
+        for key, copy in list(self._unread.items()):
+            if not copy.on_death.detach() or not copy.write or copy.source() is None:
+                continue
+            sure = copy.maker in RESHAPES | {"flatten", "ravel"} or copy.write[0] in OVERWRITES
+            self._settle(key, "warning" if sure else "note")
+        self._unread.clear()
+
+    def _settle(self, key: int, severity: Severity = "warning") -> None:
+        copy = self._unread.pop(key)
+        if copy.write:
+            maker = "indexing by a list or mask" if copy.maker == "getitem" else copy.maker
+            message = (
+                f"This writes to a copy, made by {maker}, that nothing read afterwards. The "
+                "original is unchanged. Assign into the original instead."
+            )
+            self._report.add("lost_write", Remark(severity, message), copy.write[1])

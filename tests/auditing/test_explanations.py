@@ -1,0 +1,89 @@
+"""A failing call keeps its exception, and gains a note with the conflict."""
+
+import numpy as np
+import pytest
+import torch
+import torch.nn.functional as F
+from torch import nn
+
+import stridebook as sb
+from stridebook.auditing.explanations import SECTIONS
+from stridebook.course import content
+
+CASES = {
+    "ones(4, 6).t()[:3].view(-1)": "axes 0 and 1 do not chain: axis 0 has stride 1, and merging them needs 24",
+    "ones(5, 8, 3, 3).view(-1, 128)": "a multiple of 128 elements, not 360",
+    "torch.reshape(ones(6), shape=(4, 2))": "holds 8 elements, and the tensor has 6",
+    "ones(4, 6, 5) - ones(3, 1, 1)": "(4, 6, 5) and (3, 1, 1) have 4 against 3 at axis 0",
+    "torch.where(ones(2, 3) > 0, ones(2), 0)": "3 against 2 at axis 1",
+    "x = ones(1, 6, 5); x -= ones(3, 1, 1)": "would be (3, 6, 5)",
+    "ones(4, 3)[1:] = ones(2, 3)": "3 against 2 at axis 0",
+    "nn.Linear(6, 3)(ones(2, 96))": "last size is 96, and the layer's in_features is 6",
+    "ones(2, 3, 4) @ ones(2, 5, 4)": "with .mT",
+    "ones(2, 3, 4) @ ones(5, 4, 3)": "in the batch axes",
+    "torch.bmm(ones(2, 3, 4), ones(4, 3))": "rank 3 only",
+    "ones(4).expand_as(ones(4, 7))": "axis 1 is 4, not 1 or 7",
+    "torch.eye(3).expand(2, 3, 3).mul_(0.9)": "strides (0, 3, 1)",
+    "p = nn.Parameter(ones(12)); p.view(3, 4)[:, 0] -= 2": "a view of a leaf, of shape (12,)",
+    "a = ones(2, 5, requires_grad=True).relu()\na += 1\na.sum().backward()": "ReluBackward0 saved a tensor of shape (2, 5), since changed in place, last at <string> line 2",
+    "p = nn.Parameter(ones(3)); y = p.exp(); y.zero_(); torch.autograd.grad(y.sum(), p)": "ExpBackward0",
+    "nn.Linear(6, 2)(torch.from_numpy(np.ones((4, 6))))": "float64 and float32",
+    "x = ones(2).long(); x += 0.5": "does not fit int64",
+    "nn.Embedding(3, 2)(ones(2))": "not float32",
+    "ones(2, 5, device='meta') + ones(5)": "(2, 5) on meta, (5,) on cpu",
+    "torch.einsum('bjt,ij->bit', ones(2, 7, 4), ones(5, 5))": "label 'j' is both 7 and 5",
+    "torch.einsum('ij,jk', [ones(2, 3, 4), ones(4, 5)])": "'ij' labels 2 axes of (2, 3, 4)",
+    "torch.einsum('...a->ab', ones(2))": "'b' is in no input",
+    "ones(3, 4, 5).permute(0, 3, 1, 2)": "names 4 axes, and the tensor has 3",
+    "torch.permute(ones(3, 4), (1, -1))": "axis 1 twice",
+    "torch.stack([ones(3, 4), ones(3, 4), ones(1, 4)])": "entry 2 is (1, 4): they differ at axis 0",
+    "torch.cat([ones(2, 3), ones(4, 5)], dim=-1)": "differ at axis 0",
+    "torch.cat([ones(2), ones(1).squeeze()])": "entry 1 has rank 0",
+    "nn.Conv2d(3, 4, 3)(ones(2, 8, 6, 3))": "channels seem to be last",
+    "nn.Conv2d(3, 4, 3)(ones(8, 6))": "takes rank 4",
+    "F.cross_entropy(ones(4, 3), ones(4, 1).long())": "must be (4,), not (4, 1)",
+    "nn.CrossEntropyLoss()(ones(2, 5, 3), ones(2, 5).long())": "movedim(-1, 1)",
+    "F.cross_entropy(ones(4, 3), ones(4).int())": "int64, not int32",
+    "F.cross_entropy(ones(1, 3), torch.tensor([3]))": "holds 3",
+    "rgb = np.ones((2, 4, 3))[:, :, ::-1]; torch.from_numpy(rgb)": "rgb, of shape (2, 4, 3)",
+}  # fmt: skip
+UNEXPLAINED = [
+    "ones(2, 3).view('a')",
+    "torch.linalg.inv(ones(2, 2))",
+    "torch.cat([])",
+    "ones(2).add(ones(2), beta=1)",
+    "y = ones(2, requires_grad=True).exp().sum(); y.backward(); y.backward()",
+]
+
+
+def raised(code):
+    try:
+        exec(code, {"torch": torch, "np": np, "F": F, "nn": nn, "ones": torch.ones})
+    except Exception as error:
+        return error
+    raise AssertionError("it ran")
+
+
+def raised_in_audit(code):
+    with pytest.raises(Exception) as caught, sb.audit():
+        raise raised(code)
+    plain = raised(code)
+    assert (caught.type, str(caught.value)) == (type(plain), str(plain))
+    return getattr(caught.value, "__notes__", [])
+
+
+@pytest.mark.parametrize("code", CASES)
+def test_the_note_names_the_conflict(code):
+    [note] = raised_in_audit(code)
+    assert CASES[code] in note and "Repair:" in note and "chapter" in note
+
+
+@pytest.mark.parametrize("code", UNEXPLAINED)
+def test_it_says_nothing_rather_than_guess(code):
+    assert raised_in_audit(code) == []
+
+
+def test_every_section_exists():
+    chapters = [path.read_text("utf-8") for path in content.notebooks("notebooks")]
+    for chapter, heading in SECTIONS.values():
+        assert f"## {heading}\\n" in chapters[chapter]

@@ -1,0 +1,121 @@
+"""Each silent bug gets its finding, and its repair gets none of that kind and no warning."""
+
+import gc
+import io
+import json
+import weakref
+
+import pytest
+import torch
+import torch.nn.functional as F
+from torch import nn
+
+import stridebook as sb
+
+LAST = "memory_format=torch.channels_last"
+# kind, severity, set-up, bug, repair
+CASES = [
+    ("hidden_copy", "note", "x = ones(4, 6)", "y = x.t().reshape(-1)", "y = x.t().reshape(2, 3, 4)"),
+    ("hidden_copy", "note", "q = ones(2, 5, 3, 4).transpose(1, 2)", "q @ q.mT", "q[0] @ q[0].mT"),
+    ("hidden_copy", "note", "q = ones(2, 5, 3, 4)", "torch.einsum('bshd,bthd->bhst', q, q)", "q @ q.mT"),
+    ("channels_last_lost", "note", f"x = ones(2, 3, 4, 5).to({LAST})", "x.repeat_interleave(2, dim=0)", "torch.cat([x, x])"),
+    ("outer_broadcast", "warning", "t = ones(4); p = t[:, None].clone()", "(p - t).mean()", "p.squeeze(1) - t"),
+    ("outer_broadcast", "warning", "p = nn.Linear(3, 1)(ones(1, 4, 3))", "ones(1, 4) == p", "ones(1, 4, 1) == p"),
+    ("outer_broadcast", "warning", "t = ones(4)", "F.l1_loss(t[:, None], t)", "F.l1_loss(t, t)"),
+    ("outer_broadcast", "note", "i = torch.arange(4)", "i[:, None].float() * 2 - i", "i[:, None] - i[None]"),
+    ("missing_keepdim", "warning", "x = ones(4, 4)", "x / (x.norm(dim=1) + 1e-6)", "x / x.norm(dim=1, keepdim=True)"),
+    ("missing_keepdim", "warning", "x = ones(3, 3, 5)", "x - x.max(1).values", "x - x.max(0).values"),
+    ("reshape_for_permute", "note", "q = ones(1, 3, 2, 1)", "q.view(1, 2, 3, 1)", "q.transpose(1, 2)"),
+    ("reshape_for_permute", "note", "x = ones(2, 6, 8)", "x.view(2, 2, 6, 4)", "x.view(12, 2, 4)"),
+    ("reshape_for_permute", "note", "x = ones(2, 3, 4, 5)", "x.view(-1, 3)", "x.movedim(1, 3).reshape(-1, 3)"),
+    ("all_axes_reversed", "note", "x = ones(3, 3, 3)", "x.T", "x.mT, x[0].T"),
+    ("batch_squeezed", "note", "x = ones(1, 6, 1, 1)", "x.squeeze()", "x.squeeze((2, 3))"),
+    ("lost_write", "warning", "w = ones(3, 2).t()", "w.reshape(-1).copy_(ones(6))", "w.copy_(ones(6).view_as(w))"),
+    ("lost_write", "warning", "w = ones(3, 2).t()", "flat = w.flatten(); flat[::2] += 1", "y = w.flatten(); y += 1; y.sum()"),
+    ("lost_write", "warning", "x = ones(4, 3)", "x[[0, 1]][:, 0] = 5", "x[[0, 1], 0] = 5; x[x > 2] += 1"),
+    ("write_through_expand", "warning", "s = ones(2, 1).expand(2, 4)", "s[:, 0] = 5", "s = s.clone(); s[:, 0] = 5"),
+    ("write_through_expand", "warning", "s = ones(4).expand(2, 4)", "s[0].add_(1)", "s[:, 1].fill_(0)"),
+    ("float16_overflow", "warning", "m = ones(300, 300).half()", "m.sum()", "m.sum(dtype=torch.float32)"),
+    ("float16_overflow", "warning", "x = ones(2).half() * 300", "x *= x", "x.masked_fill(x > 0, -torch.inf) + 1; x / 0"),
+    ("float16_overflow", "warning", "x = ones(2) * 1e5", "x.half()", "(-x).half(), x.bfloat16()"),
+    ("integer_wrap", "warning", "x = ones(2).byte() * 200", "x + x", "x.int() + x, x - 100"),
+    ("integer_wrap", "warning", "x = ones(2).byte()", "x -= 2", "x -= 1; x += 255"),
+    ("float64_creep", "note", "w = torch.utils.data.default_collate([0.5, 1.5])", "ones(2) * w", "ones(2) * w.float()"),
+    ("large_storage_saved", "note", "x = ones(250_000)", "torch.save({'a': x[:4]}, io.BytesIO())", "torch.save([x, x[:4].clone()], io.BytesIO())"),
+    ("large_storage_kept", "note", "x = ones(250_000)", "kept = (x + 1)[:4]", "kept = (x + 1)[:4].clone(), x[:4]"),
+    ("large_storage_kept", "note", "x = ones(500, 500)", "kept = (x + 1)[0].detach()", "kept = x[0].detach()"),
+]  # fmt: skip
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+def audited(inside, outside=""):
+    names = {"torch": torch, "F": F, "nn": nn, "io": io, "ones": torch.ones}
+    exec(outside, names)
+    with sb.audit() as report:
+        exec(inside, names)
+    assert not any("could not be checked" in limit for limit in report.limits())
+    return report
+
+
+@pytest.mark.parametrize(("kind", "severity", "setup", "bug", "repair"), CASES)
+def test_a_bug_and_its_repair(kind, severity, setup, bug, repair):
+    for report, line in [(audited(bug, setup), 1), (audited(f"{setup}\n{bug}"), 2)]:
+        assert (kind, severity, line) in [(f.kind, f.severity, f.line) for f in report.findings]
+    for report in (audited(repair, setup), audited(f"{setup}\n{repair}")):
+        assert not report.warnings and kind not in [f.kind for f in report.findings]
+
+
+def test_findings_are_grouped_ranked_and_silenced():
+    x = torch.ones(4, 6)
+    with sb.audit() as report:
+        for _ in range(3):
+            x.t().reshape(-1)
+        x[:2].t().contiguous()
+        torch.ones(3, 1) * torch.ones(3)  # <b>
+        torch.ones(3, 1) * torch.ones(3)  # audit: ignore
+    assert [(f.kind, f.count, f.nbytes, f.file) for f in report.findings] == [
+        ("outer_broadcast", 1, 0, __file__),
+        ("hidden_copy", 3, 3 * x.nbytes, __file__),
+        ("hidden_copy", 1, x.nbytes // 2, __file__),
+    ]
+    assert "axes 0 and 1 do not chain" in str(report) and "# &lt;b&gt;" in report._repr_html_()
+    assert json.loads(report.to_json())["findings"][1]["code"] == "x.t().reshape(-1)"
+
+
+def test_a_report_says_what_it_could_not_see():
+    assert "Not seen: copies inside kernels" in str(audited("ones(2) + 1"))
+    report = audited("with torch.inference_mode(): ones(2, 3).t().reshape(-1).zero_()")
+    assert "inference_mode" in str(report) and report.warnings[0].kind == "lost_write"
+    layer = "nn.TransformerEncoderLayer(8, 2, 8, batch_first=True).eval()(ones(2, 3, 8))"
+    assert "fast path" in str(audited(layer))
+    with sb.audit() as report:
+        total = torch.eye(2).to_sparse().sum() + torch.vmap(torch.sum)(torch.ones(3, 2)).sum()
+    assert total == 8 and "could not be checked" in str(report)
+
+
+def test_results_and_gradients_are_unchanged():
+    def train():
+        torch.manual_seed(0)
+        model = nn.Sequential(
+            nn.Conv1d(5, 6, 1), nn.TransformerEncoderLayer(8, 2, 16), nn.ReLU(True)
+        )
+        y = model(torch.randn(3, 5, 8))
+        y.square().sum().backward()
+        return [y, *(p.grad for p in model.parameters())]
+
+    with sb.audit() as report:
+        watched = train()
+    assert all(map(torch.equal, watched, train())) and report.copies and not report.warnings
+
+
+def test_it_keeps_no_tensor_alive():
+    gc.disable()
+    try:
+        with sb.audit():
+            x = torch.ones(500, 500)
+            made = [x[0], x.t().reshape(-1).zero_(), x.sum(1), x[:, None], x.expand(2, -1, -1)[0]]
+            references = [weakref.ref(t.untyped_storage()) for t in made]
+            del x, made
+            assert [reference() for reference in references] == [None] * 5
+    finally:
+        gc.enable()
