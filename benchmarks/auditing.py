@@ -61,15 +61,16 @@ def training_step(model, forward):
 def profiled_copies(forward):
     """The copies that have only composite operations above them, and so are in no kernel."""
 
-    def is_kernel(name):
-        operation = getattr(torch.ops.aten, name.removeprefix("aten::"), None)
-        forms = [getattr(operation, form) for form in operation.overloads()] if operation else []
-        return bool(forms) and not any(form._can_decompose() for form in forms)
+    composite = torch._C._dispatch_get_registrations_for_dispatch_key("CompositeImplicitAutograd")
 
     def outside(event):
-        return event is None or (not is_kernel(event.name) and outside(event.cpu_parent))
+        if event is None or not event.name.startswith("aten::"):
+            return True
+        name = f"{event.name}.{event.overload_name}".removesuffix(".")
+        return name in composite and outside(event.cpu_parent)
 
-    with profile() as events:
+    options = torch._C._profiler._ExperimentalConfig(capture_overload_names=True)
+    with profile(experimental_config=options) as events:
         forward()
     return sum(e.name in COPIES and outside(e.cpu_parent) for e in events.events())
 
