@@ -3,7 +3,7 @@ BIN := .venv/bin
 VENV := .venv/installed
 NODE := node_modules/.package-lock.json
 
-.PHONY: read test lint refresh widgets
+.PHONY: read test lint refresh widgets pdf
 
 read: $(VENV)  ## build the web book and serve it on localhost
 	$(BIN)/stridebook read
@@ -21,6 +21,9 @@ lint: $(VENV) $(NODE)
 
 refresh: $(VENV)  ## rerun the notebooks, store their outputs, regenerate exercises/
 	$(BIN)/stridebook refresh
+
+pdf: $(VENV)  ## print the book to _build/book.pdf
+	$(BIN)/stridebook pdf
 
 widgets: $(NODE)  ## rebuild the committed widget bundle from frontend/
 	npm run --silent build

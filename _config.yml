@@ -2,7 +2,7 @@ title: Shape, Stride, Storage
 author: the Stridebook developers
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [".*", venv, node_modules, src, tests, docs, frontend, stridebook-work]
+exclude_patterns: [".*", venv, node_modules, src, tests, docs, examples, marks, frontend, stridebook-work]
 
 # Pages show the stored outputs, which nbval holds true.
 execute:
@@ -11,6 +11,10 @@ execute:
 # No dollarmath: MathJax would come from a CDN. Formulas are written as code.
 parse:
   myst_enable_extensions: [colon_fence, deflist]
+
+# The repository's address on GitHub. Setting it adds the Colab buttons; see docs/publishing.md.
+repository:
+  url: ""
 
 launch_buttons:
   binderhub_url: ""
@@ -32,6 +36,7 @@ sphinx:
     nb_ipywidgets_js: {}
     html_context: {default_mode: auto}
     html_show_search_summary: false  # excerpts are fetched, which file:// forbids
+    html_js_files: [print.js]
     html_static_path: [book/assets]
     html_css_files: [book.css, cheatsheet.css]
     html_theme_options:

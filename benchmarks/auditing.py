@@ -5,6 +5,7 @@ Needs `pip install transformers`. Nothing is downloaded: every model is built fr
 
 import gc
 import statistics
+import sys
 import time
 from collections import Counter
 
@@ -98,7 +99,7 @@ def survey():
 def slowdown():
     wide = {"hidden_size": 256, "intermediate_size": 1024, "num_hidden_layers": 4}
     for name in ("bert", "llama"):
-        model, forward = build(name, MODELS[name] | wide, tokens=128)
+        model, forward = build(name, MODELS[name] | wide, tokens=96)
         model.eval()
         seconds = {False: [], True: []}
         for audited in [False, True] * 31:
@@ -130,6 +131,6 @@ if __name__ == "__main__":
     torch.set_num_threads(1)
     transformers.logging.set_verbosity_error()
     print("torch", torch.__version__, "transformers", transformers.__version__)
-    survey()
-    slowdown()
-    memory()
+    for part in (survey, slowdown, memory):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()

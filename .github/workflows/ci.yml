@@ -8,6 +8,9 @@ on:
 permissions:
   contents: read
 
+env:
+  PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu  # spares gigabytes of CUDA
+
 jobs:
   test:
     runs-on: ubuntu-latest
@@ -20,5 +23,23 @@ jobs:
         with:
           node-version: 20
       - run: bash .ci/run
-        env:
-          PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu  # spares gigabytes of CUDA
+
+  # Pushes the book to the gh-pages branch, where Colab can read its notebooks too.
+  publish:
+    if: github.event_name == 'push'
+    needs: test
+    runs-on: ubuntu-latest
+    concurrency: publish
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: pip install -r requirements.txt ghp-import
+      - run: stridebook read --no-serve --out _build/html
+      - run: |
+          git config user.name "$GITHUB_ACTOR"
+          git config user.email "$GITHUB_ACTOR@users.noreply.github.com"
+          ghp-import --no-jekyll --no-history --push --force _build/html

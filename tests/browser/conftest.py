@@ -2,12 +2,11 @@
 
 import json
 import os
-import shutil
 
 import pytest
 from filelock import FileLock
 
-from stridebook.course import book
+from stridebook.course import book, pdf
 
 sync_api = pytest.importorskip("playwright.sync_api")
 LOCAL = ("file:", "data:", "blob:", "http://127.0.0.1:", "ws://127.0.0.1:")
@@ -15,10 +14,8 @@ LOCAL = ("file:", "data:", "blob:", "http://127.0.0.1:", "ws://127.0.0.1:")
 
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-    if not path:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("No browser: put chromium or google-chrome on PATH, or set CHROMIUM to one.")
+    if not (path := pdf.find_browser()):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(pdf.NO_BROWSER)
     with sync_api.sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 

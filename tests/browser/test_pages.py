@@ -1,5 +1,9 @@
 """What holds for every page of the built book."""
 
+import html
+import re
+from urllib.parse import unquote, urlparse
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -34,6 +38,19 @@ def test_page_has_no_serious_accessibility_fault(open_page, name):
         faults = Axe().run(page, options=options).response["violations"]
         serious = [f for f in faults if f["impact"] in ("serious", "critical")]
         assert [(theme, f["id"], f["nodes"][0]["html"]) for f in serious] == []
+
+
+def test_no_link_is_dead(built_book):
+    texts = {path: path.read_text("utf-8") for path in built_book.glob("[!_]*/**/*.html")}
+    for path, text in texts.items():
+        for link in set(re.findall(r'<a [^>]*href="([^"]*)"', text)):
+            address = urlparse(html.unescape(link))
+            if address.scheme:
+                assert "colab" not in address.netloc or (built_book / "colab").exists()
+                continue
+            target = (path.parent / unquote(address.path)).resolve() if address.path else path
+            assert target.exists(), (path.name, link)
+            assert not address.fragment or f'id="{address.fragment}"' in texts[target], link
 
 
 def test_the_phone_menu_lists_the_chapters(open_page):

@@ -1,13 +1,14 @@
 """Refreshing a notebook, adapting it for the web, and refusing a bad build."""
 
+import shutil
 from dataclasses import asdict
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from stridebook.course import book, pages
-from stridebook.course.refresh import refresh
+from stridebook.course.refresh import METADATA, refresh
 from stridebook.timing import Comparison, Measurement
 from stridebook.timing.record import cell_key
 
@@ -62,3 +63,23 @@ def test_a_warning_fails_the_build(tmp_path, monkeypatch):
         book.build(tmp_path / "out")
     with pytest.raises(ValueError, match="holds other files"):
         book.build(tmp_path)
+
+
+def test_with_an_address_a_page_links_to_a_copy_that_installs_itself(tmp_path, monkeypatch):
+    config = (book.ROOT / "_config.yml").read_text("utf-8")
+    source = shutil.copytree(book.ROOT / "book" / "assets", tmp_path / "book" / "assets").parents[1]
+    (source / "_config.yml").write_text(
+        config.replace('  url: ""', "  url: https://github.com/o/n")
+    )
+    toc = "{format: jb-book, root: a, parts: [{caption: B, chapters: [{file: exercises/b}]}]}"
+    (source / "_toc.yml").write_text(toc)
+    (source / "a.md").write_text("# A")
+    (source / "exercises").mkdir()
+    notebook = new_notebook(cells=[new_markdown_cell("# B\n\nText."), cell("1")], metadata=METADATA)
+    nbformat.write(notebook, source / "exercises" / "b.ipynb")
+    monkeypatch.setattr(book, "ROOT", source)
+    book.build(tmp_path / "out")
+    page = (tmp_path / "out" / "exercises" / "b.html").read_text("utf-8")
+    assert "colab.research.google.com/github/o/n/blob/gh-pages/colab/exercises/b.ipynb" in page
+    copy = nbformat.read(tmp_path / "out" / "colab" / "exercises" / "b.ipynb", as_version=4)
+    assert copy.cells[0].source.endswith("git+https://github.com/o/n")

@@ -61,3 +61,15 @@ def refresh(
         refresh(path, retime)
         if path.resolve().parent.name == "solutions":
             exercises.regenerate(path.resolve())
+
+
+@plain_errors()
+def pdf(
+    out: Annotated[Path, Option(help="The file to write.")] = Path("_build/book.pdf"),
+    solutions: Annotated[bool, Option(help="Include the solutions.")] = True,
+) -> None:
+    """Print the book with Chromium."""
+    from stridebook.course.pdf import print_book
+
+    print_book(out, solutions)
+    echo(f"Printed {out}")

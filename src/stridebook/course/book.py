@@ -10,6 +10,7 @@ from pathlib import Path
 
 import yaml
 
+from stridebook.course import colab
 from stridebook.course.content import ROOT
 
 PORT = 8000
@@ -20,26 +21,25 @@ def build(out: Path, solutions: bool = True) -> None:
     if out.exists() and any(out.iterdir()) and not (out / ".buildinfo").exists():
         raise ValueError(f"{out} holds other files. Name a new or empty folder with --out.")
     with tempfile.TemporaryDirectory() as work:
-        toc = yaml.safe_load((ROOT / "_toc.yml").read_bytes())
-        toc["parts"] = [
-            part for part in toc["parts"] if solutions or part["caption"] != "Solutions"
-        ]
-        toc_file = Path(work, "_toc.yml")
-        toc_file.write_text(yaml.safe_dump(toc), encoding="utf-8")
-        _jupyter_book(ROOT, "--toc", toc_file, "--path-output", work)
-        for earlier in ("solutions", "_sources/solutions"):
+        site = run_builder("html", Path(work), solutions)
+        for earlier in ("solutions", "_sources/solutions", colab.FOLDER):
             shutil.rmtree(out / earlier, ignore_errors=True)
-        shutil.copytree(Path(work, "_build", "html"), out, dirs_exist_ok=True)
+        shutil.copytree(site, out, dirs_exist_ok=True)
 
 
-def _jupyter_book(*arguments: str | Path) -> None:
+def run_builder(builder: str, work: Path, solutions: bool) -> Path:
+    """Run one of Jupyter Book's builders in `work`, failing on any warning. Returns its output."""
+    toc = yaml.safe_load((ROOT / "_toc.yml").read_bytes())
+    toc["parts"] = [part for part in toc["parts"] if solutions or part["caption"] != "Solutions"]
+    (work / "_toc.yml").write_text(yaml.safe_dump(toc), encoding="utf-8")
     program = [sys.executable, "-X", "utf8", "-c", "from jupyter_book.cli.main import main; main()"]
-    strict = ["--warningiserror", "--nitpick", "--keep-going", "--quiet"]
-    done = subprocess.run(
-        [*program, "build", *arguments, *strict], capture_output=True, encoding="utf-8"
-    )
+    places = [str(ROOT), "--toc", str(work / "_toc.yml"), "--path-output", str(work)]
+    options = ["--builder", builder, "--warningiserror", "--nitpick", "--keep-going", "--quiet"]
+    command = [*program, "build", *places, *options]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
     if done.returncode:
         raise ValueError(f"The book did not build:\n{done.stderr}")
+    return work / "_build" / builder
 
 
 def server(folder: Path) -> ThreadingHTTPServer:

@@ -7,7 +7,7 @@ from typing import Any
 import nbformat
 from sphinx.application import Sphinx
 
-from stridebook.course import pages
+from stridebook.course import colab, pages
 from stridebook.course.content import GPU_RECORD
 from stridebook.timing import record
 from stridebook.widgets.base import SCRIPT, STYLES
@@ -37,6 +37,13 @@ def _adapt_notebook(app: Sphinx, page: str, source: list[str]) -> None:
     if not str(app.env.doc2path(page)).endswith(".ipynb"):
         return
     notebook = nbformat.reads(source[0], as_version=4)
+    address = app.config.html_theme_options.get("repository_url")
+    if address and page.startswith(("notebooks/", "exercises/")):
+        repository = colab.github_name(address)
+        copy = Path(app.outdir, colab.FOLDER, f"{page}.ipynb")
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        nbformat.write(colab.self_installing(notebook, repository), copy)
+        colab.add_button(notebook, repository, page)
     if page.startswith("exercises/"):
         pages.adapt_exercises(notebook)
     gpu_record = Path(app.srcdir, GPU_RECORD)

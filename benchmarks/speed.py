@@ -1,0 +1,89 @@
+"""The waits that readers, learners and authors meet. Needs Chromium."""
+
+import runpy
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from urllib.parse import unquote, urlparse
+
+import nbformat
+import torch
+from measuring import measure
+from nbclient import NotebookClient
+from playwright.sync_api import sync_playwright
+
+import stridebook as sb
+from stridebook import catalog
+from stridebook.course import content
+from stridebook.course.pdf import find_browser
+
+STRIDEBOOK = Path(sys.executable).with_name("stridebook")
+PROGRAMS = {
+    "the first example": "torch.arange(24).view(2, 3, 4).permute(2, 0, 1)[1:, :, ::2].reshape(-1)",
+    "50 steps of 256 elements": "torch.arange(256).view(4, 4, 4, 4)" + ".T.flip(0)" * 24,
+}
+KEYSTROKE = """(program) => {
+    const input = document.getElementById("playground-input"), started = performance.now();
+    input.value = program;
+    input.dispatchEvent(new Event("input"));
+    document.body.offsetHeight;  // lays the page out
+    return performance.now() - started;
+}"""
+
+
+def seconds(function, *arguments, **options):
+    started = time.perf_counter()
+    function(*arguments, **options)
+    return time.perf_counter() - started
+
+
+def checks():
+    """A right answer, and one that is wrong in a known way, each after one call to warm up."""
+    for title, exercises in catalog.assignments().items():
+        others = runpy.run_path(content.ROOT / "tests" / "catalog" / "answers" / f"ch{title}.py")
+        for exercise in exercises:
+            for answer in (others[exercise.name], exercise.mistakes[-1].answer):
+                named = partial(answer)
+                named.__name__ = exercise.name
+                sb.check(named)
+                yield statistics.median(seconds(sb.check, named) for _ in range(3)), exercise.name
+
+
+def pages(site):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_browser())
+        weights = {}
+        for path in site.glob("[!_]*/**/*.html"):
+            page, loaded = browser.new_page(), set()
+            page.on("request", lambda request, loaded=loaded: loaded.add(request.url))
+            page.goto(path.as_uri(), wait_until="networkidle")
+            files = {unquote(urlparse(url).path) for url in loaded if url.startswith("file:")}
+            weights[path.relative_to(site)] = sum(Path(file).stat().st_size for file in files)
+            if path.stem == "playground":
+                for name, program in PROGRAMS.items():
+                    times = [page.evaluate(KEYSTROKE, program) for _ in range(21)]
+                    print(
+                        f"keystroke, {name}: {statistics.median(times):.0f} ms, worst {max(times):.0f}"
+                    )
+            page.close()
+    heaviest = max(weights, key=weights.get)
+    print(f"heaviest page: {heaviest}, {weights[heaviest] / 1e6:.2f} MB")
+
+
+if __name__ == "__main__":
+    helps = [seconds(subprocess.check_output, [STRIDEBOOK, "--help"]) for _ in range(9)]
+    print(f"--help: {statistics.median(helps):.2f} s")
+    print("slowest check: {:.2f} s, {}".format(*max(checks())))
+    x = torch.ones(512, 512).t()
+    twins = [sb.compare({"a": x.contiguous, "b": x.contiguous}).verdict for _ in range(20)]
+    print(f"identical alternatives tie in {sum(v.startswith('A tie') for v in twins)} of 20 runs")
+    with tempfile.TemporaryDirectory() as folder:
+        print("book build:", measure(STRIDEBOOK, "read", "--no-serve", "--out", folder))
+        pages(Path(folder))
+    for path in content.notebooks("notebooks"):
+        client = NotebookClient(nbformat.read(path, 4), extra_arguments=["--log-level=ERROR"])
+        print(f"{path.stem}: {seconds(client.execute):.0f} s")

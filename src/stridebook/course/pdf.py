@@ -1,0 +1,41 @@
+"""Print the book: build it as one page, and let the system's Chromium print that."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from stridebook.course.book import run_builder
+
+NO_BROWSER = "No browser: put chromium or google-chrome on PATH, or set CHROMIUM to one."
+
+
+def find_browser() -> str | None:
+    return os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+
+
+def print_book(out: Path, solutions: bool = True) -> None:
+    if not (browser := find_browser()):
+        raise ValueError(NO_BROWSER)
+    with tempfile.TemporaryDirectory() as work:
+        site = run_builder("singlehtml", Path(work), solutions)
+        # The page is written into book/, but its links to styles and scripts start from the top.
+        page = Path(shutil.copy(site / "book" / "welcome.html", site))
+        printed = Path(work, "book.pdf")
+        flags = [
+            "--headless",
+            "--disable-background-networking",
+            "--no-pdf-header-footer",
+            "--generate-pdf-document-outline",
+            "--virtual-time-budget=30000",  # lets the widgets draw first
+            f"--user-data-dir={Path(work, 'profile')}",
+            f"--print-to-pdf={printed}",
+        ]
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            flags.append("--no-sandbox")  # Chromium will not start as root otherwise
+        done = subprocess.run([browser, *flags, page.as_uri()], capture_output=True, text=True)
+        if not printed.exists():
+            raise ValueError(f"{browser} printed nothing:\n{done.stderr}")
+        out.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(printed, out)
