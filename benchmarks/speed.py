@@ -66,9 +66,8 @@ def pages(site):
             if path.stem == "playground":
                 for name, program in PROGRAMS.items():
                     times = [page.evaluate(KEYSTROKE, program) for _ in range(21)]
-                    print(
-                        f"keystroke, {name}: {statistics.median(times):.0f} ms, worst {max(times):.0f}"
-                    )
+                    typical = statistics.median(times)
+                    print(f"keystroke, {name}: {typical:.0f} ms, at worst {max(times):.0f}")
             page.close()
     heaviest = max(weights, key=weights.get)
     print(f"heaviest page: {heaviest}, {weights[heaviest] / 1e6:.2f} MB")

@@ -49,8 +49,10 @@ def _prepare(cell: NotebookNode, retime: bool) -> None:
     """Reduce a cell's metadata to its tags and what follows from them."""
     wanted, timed = tags(cell), cell.metadata.get("timed")
     metadata: dict[str, object] = {}
-    if "remove-input" in wanted or "hide-input" in wanted:
-        metadata["jupyter"] = {"source_hidden": True}
+    folds = dict.fromkeys(["remove-input", "hide-input"], "source_hidden")
+    folds["hide-output"] = "outputs_hidden"
+    if hidden := {folds[tag]: True for tag in wanted if tag in folds}:
+        metadata["jupyter"] = hidden
     if "timing" in wanted:
         metadata["timed"] = cell_key(cell.source)
     if ("timing" in wanted or "live" in wanted) and "nbval-ignore-output" not in wanted:
