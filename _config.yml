@@ -2,7 +2,7 @@ title: Shape, Stride, Storage
 author: the Stridebook developers
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [".*", venv, node_modules, src, tests, docs, examples, marks, frontend, stridebook-work]
+exclude_patterns: [".*", venv, node_modules, src, tests, docs, examples, marks, frontend, stridebook-work, my-course, site]
 
 # Pages show the stored outputs, which nbval holds true.
 execute:

@@ -42,7 +42,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     run("-m", "stridebook", "start", "class/ann", "--no-open")
     work = tmp_path / "class" / "ann" / "exercises" / "01_stride.ipynb"
     work.write_bytes((ROOT / "solutions" / work.name).read_bytes())
-    assert "0 notebooks copied" in run("-m", "stridebook", "start", "class/ann", "--no-open")
+    assert ": 0 files copied" in run("-m", "stridebook", "start", "class/ann", "--no-open")
     [sheet] = json.loads(run("-m", "stridebook", "check", work, "--json"))["notebooks"]
     assert {verdict["status"] for verdict in sheet["verdicts"]} == {"passed"}
     run("-m", "stridebook", "grade", work, "--out", "marks", "--no-sandbox")

@@ -40,7 +40,7 @@ def start(
     from stridebook.course import content
 
     copied, kept = content.copy_for_learner(folder)
-    echo(f"{folder}: {len(copied)} notebooks copied, {len(kept)} already there and left alone.")
+    echo(f"{folder}: {len(copied)} files copied, {len(kept)} already there and left alone.")
     if open_lab:
         first = content.notebooks("notebooks")[0].relative_to(content.ROOT).as_posix()
         opening = [f"--LabApp.default_url=/lab/tree/{first}"] if not kept else []

@@ -16,9 +16,10 @@ def notebooks(folder: str) -> list[Path]:
 
 
 def copy_for_learner(target: Path) -> tuple[list[Path], list[Path]]:
-    """Copy the chapters and exercises. Returns the new files, and those that were there already."""
+    """Copy the chapters, exercises and the pages they link to. Returns the new and the kept."""
     copied, kept = [], []
-    for source in [*notebooks("notebooks"), *notebooks("exercises")]:
+    linked = [ROOT / "book" / "practising.md", *sorted(ROOT.glob("book/reference/[!.]*"))]
+    for source in [*notebooks("notebooks"), *notebooks("exercises"), *linked]:
         destination = target / source.relative_to(ROOT)
         if destination.exists():
             kept.append(destination)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from stridebook.grading.intake import Attempt
+from stridebook.grading.intake import IS_CHAPTER, Attempt
 from stridebook.grading.naming import Student
 from stridebook.grading.roster import Roster
 from stridebook.grading.settings import Adjustment, Course
@@ -91,6 +91,8 @@ class Gradebook:
         for attempt in sorted(own, key=lambda a: a.recency):
             by_assignment[attempt.assignment].append(attempt)
         unusable = by_assignment.pop("", [])
+        if by_assignment:  # chapters beside the answers only mean that a whole folder was sent
+            unusable = [attempt for attempt in unusable if attempt.problem != IS_CHAPTER]
         for attempt in unusable:
             self.flag(attempt, f"The file {attempt.problem}.")
         for title, (*earlier, latest) in by_assignment.items():

@@ -108,7 +108,7 @@ def _warm_up(trials: dict[str, Trial]) -> None:
 if __name__ == "__main__":
     student.silence_libraries()
     if sys.argv[1] == "fork":
-        with suppress(ConnectionError):  # the grader has gone
+        with suppress(ConnectionError, EOFError, pickle.UnpicklingError):  # the grader has gone
             serve(socket.socket(fileno=0))  # a child loses it when its standard input is replaced
         os._exit(0)
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
