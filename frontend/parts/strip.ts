@@ -31,7 +31,7 @@ export function strip(storage: Storage, readers: { tag: string; slots: number[] 
   const marks = (slot: number) =>
     readers.map(({ tag, slots }) => {
       const times = slots.filter((s) => s === slot).length;
-      return times ? `${tag}${times > 1 ? `×${times}` : ""}` : "";
+      return times ? `${tag}${times > 1 ? `×${times} ` : ""}` : "";
     });
   const skipped = (n: number) =>
     n > 0 && h("span", { class: "sb-skipped" }, `⋯ ${counted(n, "slot")} ⋯`);
@@ -47,7 +47,7 @@ export function strip(storage: Storage, readers: { tag: string; slots: number[] 
         {},
         h("span", { class: "sb-index" }, slot),
         cells.get(slot),
-        h("span", { class: "sb-readers" }, marks(slot).filter(Boolean).join(" ")),
+        h("span", { class: "sb-readers" }, marks(slot).join("").trim()),
       ),
     ]),
     skipped(storage.size - (drawn.at(-1) ?? -1) - 1),
