@@ -45,9 +45,9 @@ function link({ page, chapter, heading, anchor }: Item): HTMLElement {
 
 /** While a copy of the list is a child of the body, the style sheet prints nothing else. */
 function printAlone(list: HTMLElement): void {
-  document.querySelector(".sb-sheet")?.remove();
+  document.querySelector(".sb-printout")?.remove();
   const title = h("b", {}, "Shape, Stride, Storage: the checklist");
-  const sheet = h("div", { class: "sb sb-checklist sb-sheet" }, title, list.cloneNode(true));
+  const sheet = h("div", { class: "sb sb-checklist sb-printout" }, title, list.cloneNode(true));
   document.body.append(sheet);
   addEventListener("afterprint", () => sheet.remove(), { once: true });
   print();
@@ -73,7 +73,7 @@ export default ({ groups }: State) => {
     box.checked = earlier.includes(item.text);
     boxes.push(box);
     const label = h("label", {}, box, h("span", {}, withCode(item.text)));
-    return h("div", { class: "sb-line" }, label, link(item));
+    return h("div", { class: "sb-item" }, label, link(item));
   }
 
   const sections = groups.map(({ title, items }) =>

@@ -72,8 +72,8 @@ def test_print_gives_the_list_alone_on_one_sheet(open_page):
     assert page.evaluate("window.asked")
     page.emulate_media(media="print")
     expect(page.locator("article.bd-article")).to_be_hidden()
-    expect(page.locator(".sb-sheet .sb-line:visible")).to_have_count(len(LINES))
-    expect(page.locator(".sb-sheet input:checked")).to_have_count(1)
+    expect(page.locator(".sb-printout .sb-item:visible")).to_have_count(len(LINES))
+    expect(page.locator(".sb-printout input:checked")).to_have_count(1)
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter"))) == 1
-    expect(page.locator(".sb-sheet")).to_have_count(0)
+    expect(page.locator(".sb-printout")).to_have_count(0)
     expect(page.locator("article.bd-article")).to_be_visible()

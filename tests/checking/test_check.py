@@ -115,3 +115,12 @@ def test_any_seed_meets_every_awkward_input(seed):
         lambda x: len(set(x.shape)) == 3 and min(x.shape) > 1,
     ]:
         assert any(map(awkward, tensors))
+
+
+def test_a_known_mistake_is_recognised_in_the_learners_own_words():
+    def positive_axis(axis, rank):
+        if abs(axis) >= rank:
+            raise IndexError(f"no axis {axis}")
+        return axis % rank
+
+    assert sb.check(positive_axis).cause.startswith("The range is not symmetric")

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from stridebook.checking.exercise import Exercise, Mistake
-from stridebook.checking.facts import Observation
+from stridebook.checking.facts import Observation, Raised, Value
 from stridebook.checking.observe import observe
-from stridebook.checking.properties import Mismatch, Rule
-from stridebook.checking.verdict import Verdict, explain, shorten
+from stridebook.checking.properties import Mismatch, Rule, differ
+from stridebook.checking.verdict import Verdict, explain
 
 Failures = dict[int, Mismatch]  # by case number
 
@@ -67,4 +67,9 @@ class Judge:
 
 
 def _alike(a: object, b: object) -> bool:
-    return a == b or shorten(a) == shorten(b)
+    """Whether an answer's `b` is what the known mistake's `a` is, up to rounding and wording."""
+    if isinstance(a, Raised) and isinstance(b, Raised) and not a.message:
+        return a.kinds == b.kinds
+    if isinstance(a, Value) and isinstance(b, Value):
+        return differ(a, b, exact=False) is None
+    return a == b

@@ -41,7 +41,7 @@ def _array_pairs(expected: Observation, got: Observation) -> Iterator[tuple[Arra
     return zip(expected.result.arrays(), got.result.arrays())
 
 
-def _differ(expected: Value, got: Value, exact: bool) -> Mismatch | None:
+def differ(expected: Value, got: Value, exact: bool) -> Mismatch | None:
     for a, b in _pairs(expected, got):
         if a.array and b.array and a.array.shape == b.array.shape:
             if where := _first_difference(a.array, b.array, exact):
@@ -72,7 +72,8 @@ def _first_difference(a: Array, b: Array, exact: bool) -> str:
         return ""
     first = int(close.argmin())
     index = [int(i) for i in np.unravel_index(first, a.shape)]
-    return f"at {index}, expected {wanted[first]:.6g} and got {found[first]:.6g}"
+    digits = 17 if f"{wanted[first]:.6g}" == f"{found[first]:.6g}" else 6
+    return f"at {index}, expected {wanted[first]:.{digits}g} and got {found[first]:.{digits}g}"
 
 
 def _outcome(expected: Observation, got: Observation) -> Mismatch | None:
@@ -129,7 +130,7 @@ def _inputs(expected: Observation, got: Observation) -> Mismatch | None:
         if found is None:
             advice = "A write reaches the input through a view, never through a copy."
             return Mismatch(f"{name} left as {wanted}", f"{name} unchanged", advice=advice)
-        if _differ(wanted, found, exact=False):
+        if differ(wanted, found, exact=False):
             return Mismatch(f"{name} left as {wanted}", found)
         if any(a.aliases and not b.aliases for a, b in zip(wanted.arrays(), found.arrays())):
             advice = "set_ and `.data =` swap the storage, so other views of it see no change."
@@ -145,9 +146,11 @@ def _gradient(expected: Observation, got: Observation) -> Mismatch | None:
     if got.gradient is None:
         cut_off = got.gradient_raised or "a result that is cut off from autograd"
         return Mismatch("gradients to reach the input", cut_off)
-    if _differ(expected.gradient, got.gradient, exact=False):
+    if differ(expected.gradient, got.gradient, exact=False):
         wanted = f"the storage's gradient {expected.gradient}"
         advice = "Autograd misses a part: one that is detached, or read from outside a view."
+        if any(np.isnan(array.values).any() for array in got.gradient.arrays()):
+            advice = "A gradient is nan. Look for a root, log or division at 0, or for inf times 0."
         return Mismatch(wanted, got.gradient, advice=advice)
     return None
 
@@ -158,10 +161,10 @@ def result_properties(exact: bool) -> list[Rule]:
         Rule("outcome", _outcome, "Call your function on this input and see what it does."),
         Rule("type", _type, "Look at what the task asks you to return."),
         Rule("shape", _shape, "Print the shape after each step, and name every axis."),
-        Rule("dtype", _dtype, "A cast, or a new tensor with the default dtype, changed it."),
+        Rule("dtype", _dtype, "Follow the dtype step by step: casts, promotion and new tensors."),
         Rule(
             "values",
-            lambda expected, got: _differ(expected.result, got.result, exact),
+            lambda expected, got: differ(expected.result, got.result, exact),
             "Work this input through by hand, and find the first step that differs.",
         ),
         Rule("inputs", _inputs, "The input is written to, but is left with the wrong values."),
