@@ -93,3 +93,10 @@ def test_a_translated_worksheet_needs_its_column_named(tmp_path):
 def test_a_file_that_is_no_roster_gets_the_cause(tmp_path, data, cause):
     with pytest.raises(ValueError, match=cause):
         graded(tmp_path, data, ["a.ipynb"])
+
+
+def test_padding_and_column_order_change_nothing_and_a_bad_maximum_stops(tmp_path):
+    roster = " ID , Homework (5) ,Student\n,{},Points\xa0Possible\n11,,Ann\n"
+    assert graded(tmp_path, roster.format("2E+01"), ["ann_11_900_a.ipynb"])[1][2] == "11,15,Ann"
+    with pytest.raises(ValueError, match="'#REF!' is no maximum"):
+        graded(tmp_path, roster.format("#REF!"), ["ann_11_900_a.ipynb"])

@@ -2,13 +2,14 @@
 
 import csv
 import io
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from stridebook.grading.gradebook import Gradebook, Row
 from stridebook.grading.naming import Student
-from stridebook.grading.roster import Roster
+from stridebook.grading.roster import Roster, plain
 
 _CANVAS_NUMBER = re.compile(r"\s*\(\d+\)$")  # after an assignment's title
 
@@ -69,17 +70,21 @@ class Upload:
             score, maximum = min(score, possible), "".join(cells[column + 1 : column + 2])
         else:
             maximum = self.roster.points_row[column] if self.roster.points_row else ""
-        if re.fullmatch(r"\d+([.,]\d+)?", maximum.strip()):
-            score *= (float(maximum.replace(",", ".")) or possible) / possible
+        try:
+            top = float(plain(maximum).replace(",", ".") or 0) or possible
+        except ValueError:
+            top = math.nan
+        if not 0 < top < math.inf:
+            title = self.roster.header[column]
+            raise ValueError(f"{self.roster.path}: {maximum!r} is no maximum mark, for {title!r}.")
+        score *= top / possible
         return number(score).replace(".", "," if "," in maximum else ".")
 
     def _column(self, title: str, asked: str | None) -> int:
         roster = self.roster
         wanted = asked or ("Grade" if roster.site == "moodle" else title)
-        names = [
-            {h.strip().casefold(), _CANVAS_NUMBER.sub("", h).casefold()} for h in roster.header
-        ]
-        found = [at for at, spellings in enumerate(names) if wanted.casefold() in spellings]
+        names = [{h, _CANVAS_NUMBER.sub("", h)} for h in map(plain, roster.header)]
+        found = [at for at, spellings in enumerate(names) if plain(wanted) in spellings]
         if len(found) == 1:
             return found[0]
         if found or asked or roster.site == "moodle":
@@ -88,7 +93,7 @@ class Upload:
                 f"--column, from: {', '.join(map(repr, roster.header))}."
             )
         # A lone, empty assignment can only be this one. Any other may hold marks for other work.
-        own = [at for at, h in enumerate(roster.header) if _CANVAS_NUMBER.search(h)]
+        own = [at for at, h in enumerate(roster.header) if _CANVAS_NUMBER.search(plain(h))]
         blank = not any(cells[at].strip() for at in own for cells in roster.students.values())
         if len(own) == len(self.book.expected) == 1 and blank:
             return own[0]

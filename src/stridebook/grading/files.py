@@ -40,7 +40,9 @@ def printable(text: str) -> str:
     """Text that cannot move a terminal's cursor or reverse its line."""
     unsafe = ("Cc", "Cf", "Cs", "Zl", "Zp")
     text = unicodedata.normalize("NFC", text)
-    return "".join("\ufffd" if unicodedata.category(c) in unsafe else c for c in text)
+    joiners = "\u200c\u200d"  # part of the spelling in some scripts
+    safe = (unicodedata.category(c) not in unsafe or c in joiners for c in text)
+    return "".join(c if is_safe else "\ufffd" for c, is_safe in zip(text, safe))
 
 
 def files_in(source: Path, skip: Path | None = None) -> list[File]:

@@ -21,9 +21,9 @@ class Roster:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.delimiter, (self.header, *self.rows) = _table(path)
-        titles = [title.strip().casefold() for title in self.header]
+        titles = list(map(plain, self.header))
         people = [row for row in self.rows if row[0].strip() and not self._is_points_row(row)]
-        if "id" in titles and titles[0] == "student":
+        if {"student", "id"} <= set(titles):
             self.site = "canvas"
         elif people and all(_PARTICIPANT.fullmatch(row[0].strip()) for row in people):
             self.site = "moodle" if titles[0] not in NAME_COLUMNS else ""
@@ -68,7 +68,12 @@ class Roster:
 
     @staticmethod
     def _is_points_row(row: list[str]) -> bool:
-        return "points possible" in row[0].casefold()
+        return "points possible" in map(plain, row)
+
+
+def plain(cell: str) -> str:
+    """A cell's text without regard to case, spacing or the width of its characters."""
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
 
 
 def _squash(name: str) -> str:
@@ -91,7 +96,7 @@ def _table(path: Path) -> tuple[str, list[list[str]]]:
     for titled in (True, False):
         for delimiter, rows in tables.items():
             for at, row in enumerate(rows[:10]):
-                filled = [cell.strip().casefold() for cell in row if cell.strip()]
+                filled = [plain(cell) for cell in row if cell.strip()]
                 if {*filled} & {*NAME_COLUMNS, "identifier"} if titled else len(filled) > 3:
                     kept = [r for r in rows[at:] if any(map(str.strip, r))]
                     width = max(map(len, kept))
