@@ -14,8 +14,14 @@ parts:
       - glob: exercises/*
   - caption: Reference
     chapters:
-      - glob: book/reference/*
+      - file: book/reference/errors
+      - file: book/reference/view_or_copy
+      - file: book/reference/myths
+      - file: book/reference/glossary
+      - file: book/reference/audit
+      - file: book/reference/api
       - file: book/teaching
+      - file: book/reference/credits
   - caption: Solutions
     chapters:
       - glob: solutions/*

@@ -95,7 +95,7 @@ export default ({ chapters }: State) => {
       scores[question.kind] = [before + won, asked + 1];
       saveScores(scores);
       showScores();
-      const said = `${won ? "✓ Right" : `✗ Not ${given}. The answer is`}: ${answerText(question)}.`;
+      const said = `${won ? "✓ Right" : "✗ Not quite"}. The answer is ${answerText(question)}.`;
       const over = at + 1 === ROUND;
       const total = over && ` You got ${right + won} of ${ROUND}.`;
       const next = button(over ? "Ten more" : "Next", () => {
