@@ -85,8 +85,8 @@ export function flip(x: Tensor, dims: number[]): Tensor {
 export function repeat(x: Tensor, counts: number[]): Tensor {
   const added = counts.length - x.shape.length;
   demand(added >= 0, `Give at least ${x.shape.length} counts, one for each axis.`);
-  demand(Math.min(...counts) >= 0, "A count cannot be negative.");
-  const shape = counts.map((count, axis) => count * (x.shape[axis - added] ?? 1));
+  // Like torch, refuse a negative count only where it makes a negative size. The + 0 turns -0 to 0.
+  const shape = counts.map((count, axis) => count * (x.shape[axis - added] ?? 1) + 0);
   return create(shape, (slot) => {
     const index = indexAt(shape, slot).slice(added);
     const wrapped = index.map((i, axis) => i % x.shape[axis]);

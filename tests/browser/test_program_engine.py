@@ -13,19 +13,19 @@ BATCH = 5000
 
 
 def test_random_programs_agree_with_torch(engine):
-    seen = Counter()
+    seen, disagreements = Counter(), []
     for seed in range(int(os.environ.get("PROGRAMS", BATCH)) // BATCH):
         programs = random_programs(seed, BATCH)
         traces = engine("program", "trace", [[text] for text, _, _ in programs])
         for (text, steps, raises), trace in zip(programs, traces, strict=True):
-            assert (trace["steps"], bool(trace["raises"])) == (steps, raises), (
-                text,
-                trace["raises"],
-            )
+            if (trace["steps"], bool(trace["raises"])) != (steps, raises):
+                disagreements.append(text)
+                print(text, trace["raises"], sep="\n")
             shape, stride, _, is_view, _ = steps[-1]
             found = {"size 1": 1 in shape, "empty": 0 in shape, "stride 0": 0 in stride}
             seen.update(found | {"copy": not is_view, "raises": raises, "all": True})
     print(seen)
+    assert not disagreements
     assert min(seen.values()) > 0.03 * seen["all"]
 
 
@@ -36,6 +36,7 @@ def test_random_programs_agree_with_torch(engine):
         "import torch\nx = torch.arange(2, 14., 2)\n(x\n .reshape([x.size(0) // 3, 3])\n .T)",
         "x = torch.ones(size=(1, 2, 1), dtype=torch.float16)\ntorch.squeeze(input=x, axis=-1)",
         "x = torch.arange(end=6).view(1, 6, 1)\nx.squeeze(0, 2)[-(1 + 1):]",
+        "torch.ones(0, 3).repeat(-1, 2)",
         "x = torch.arange(9, -3, -4)\nat = (None, ...)\nx[at]",
     ],
 )
