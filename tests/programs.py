@@ -132,6 +132,8 @@ def random_program(rng):
         lines.append(first[at] if at < len(first) else operation(rng, x))
         try:
             y = eval(lines[-1], {"torch": torch, "x": x})
+            if min(y.shape, default=0) < 0:  # as_strided lets one through beside a size of 0
+                raise ValueError("the playground refuses a negative size, and its page says so")
         except (RuntimeError, IndexError, ValueError, TypeError):
             if rng.random() < 0.3:
                 return "\n".join(f"x = {line}" for line in lines), steps, True
