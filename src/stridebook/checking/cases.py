@@ -84,8 +84,10 @@ class Trial:
 
 
 def _rebuild(value: Any, convert: Callable[[Any], Any]) -> Any:
+    if type(value) is int:  # by far the commonest
+        return value
     if type(value) in (tuple, list):
-        return type(value)(_rebuild(item, convert) for item in value)
+        return type(value)([_rebuild(item, convert) for item in value])
     if type(value) is dict:
         return {key: _rebuild(item, convert) for key, item in value.items()}
     return convert(value)
