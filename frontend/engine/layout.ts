@@ -31,7 +31,11 @@ export function isContiguous({ shape, stride }: Layout): boolean {
 
 /** The index of the element that comes at `position` in logical order. */
 export function indexAt(shape: number[], position: number): number[] {
-  return contiguousStrides(shape).map((step, axis) => Math.floor(position / step) % shape[axis]);
+  let step = numel(shape);
+  return shape.map((size) => {
+    step /= size;
+    return Math.floor(position / step) % size;
+  });
 }
 
 export function slotOf({ stride, offset }: Layout, index: number[]): number {

@@ -101,8 +101,10 @@ export function run(source: string): Run {
     const query = !isFunction && own(QUERIES, name);
     if (query && isTensor(x)) return query[1](x, bind(query[0], false));
     demand(!own(PROPERTIES, name) && name !== "shape", `Write x.${name}, with no brackets.`);
-    const known = Object.keys({ ...METHODS, ...(isFunction ? FACTORIES : QUERIES) });
-    demand(!!method, `The playground does not know “${name}”.${nearest(name, known)}`);
+    if (!method) {
+      const known = Object.keys({ ...METHODS, ...(isFunction ? FACTORIES : QUERIES) });
+      throw new RangeError(`The playground does not know “${name}”.${nearest(name, known)}`);
+    }
     if (isFunction) {
       demand(!METHOD_ONLY.includes(name), `There is no torch.${name}. Write x.${name}(...).`);
       x = positional.shift() ?? keywords.find(([key]) => key === "input")?.[1];
@@ -150,9 +152,9 @@ export function run(source: string): Run {
         return node.text.includes(".") ? { float: n } : checked(n);
       }
       case "name": {
+        if (names.has(node.name)) return names.get(node.name) as Value;
         const hint = nearest(node.name, [...names.keys()]);
-        demand(names.has(node.name), `“${node.name}” has not been given a value.${hint}`);
-        return names.get(node.name) as Value;
+        throw new RangeError(`“${node.name}” has not been given a value.${hint}`);
       }
       case "tuple": {
         const items = evaluateAll(node.items);
