@@ -3,6 +3,7 @@
 import copy
 import csv
 import doctest
+import json
 import os
 import random
 import sys
@@ -51,7 +52,7 @@ def write_class(root, source, count):
                         cell.source = cell.source.replace(right, wrong)
         path = root / "submitted" / f"s{number}" / "hw" / "hw.ipynb"
         path.parent.mkdir(parents=True)
-        nbformat.write(notebook, path)
+        path.write_text(json.dumps(notebook), encoding="utf-8")
 
 
 def with_nbgrader(root, source):
