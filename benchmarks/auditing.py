@@ -39,10 +39,10 @@ MODELS = {
 COPIES = ("aten::clone", "aten::_to_copy")
 
 
-def build(name, settings, tokens=8):
+def build(name, settings, tokens=8, attention="eager"):
     torch.manual_seed(0)
     config = transformers.AutoConfig.for_model(name, **settings)
-    model = transformers.AutoModel.from_config(config, attn_implementation="eager")
+    model = transformers.AutoModel.from_config(config, attn_implementation=attention)
     ids = torch.randint(3, 99, (2, tokens))
     inputs = {"input_ids": ids, "attention_mask": (ids > 9).long()}
     if model.main_input_name == "pixel_values":
@@ -77,8 +77,9 @@ def profiled_copies(forward):
 
 
 def survey():
-    for name, settings in MODELS.items():
-        model, forward = build(name, settings)
+    fused = [(name, "sdpa") for name in ("gpt2", "bert", "llama", "vit")]
+    for name, attention in [(name, "eager") for name in MODELS] + fused:
+        model, forward = build(name, MODELS[name], attention=attention)
         plain = training_step(model.train(), forward)
         with sb.audit() as report:
             watched = training_step(model, forward)
@@ -91,9 +92,8 @@ def survey():
         notes = dict(Counter(finding.kind for finding in report.findings))
         warnings = report.warnings + inference.warnings
         copies = f"copies {inference.copies}, profiler {expected}"
-        print(
-            f"{name:11} identical {same}; {copies}; warnings {warnings}; {notes}", *report.caveats
-        )
+        found = f"identical {same}; {copies}; warnings {warnings}; {notes}"
+        print(f"{name:11}{attention:6}{found}", *report.caveats)
 
 
 def slowdown():
@@ -102,7 +102,7 @@ def slowdown():
         model, forward = build(name, MODELS[name] | wide, tokens=96)
         model.eval()
         seconds = {False: [], True: []}
-        for audited in [False, True] * 31:
+        for audited in [False, True] * 101:
             with torch.no_grad(), sb.audit() if audited else torch.no_grad():
                 started = time.perf_counter()
                 forward()

@@ -11,6 +11,7 @@ import torch.nn.functional as F
 from torch import nn
 
 import stridebook as sb
+from stridebook.auditing import watching
 
 LAST = "memory_format=torch.channels_last"
 # kind, severity, set-up, bug, repair
@@ -46,6 +47,7 @@ CASES = [
     ("large_storage_kept", "note", "x = ones(500, 500)", "kept = (x + 1)[0].detach()", "kept = x[0].detach()"),
 ]  # fmt: skip
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+no_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
 
 
 def audited(inside, outside=""):
@@ -63,6 +65,15 @@ def test_a_bug_and_its_repair(kind, severity, setup, bug, repair):
         assert (kind, severity, line) in [(f.kind, f.severity, f.line) for f in report.findings]
     for report in (audited(repair, setup), audited(f"{setup}\n{repair}")):
         assert not report.warnings and kind not in [f.kind for f in report.findings]
+
+
+@no_gpu
+@pytest.mark.parametrize(("kind", "severity", "setup", "bug", "repair"), CASES)
+def test_a_bug_and_its_repair_on_cuda(kind, severity, setup, bug, repair):
+    setup += "\nglobals().update({k: v.cuda() for k, v in globals().items() if torch.is_tensor(v)})"
+    with torch.device("cuda"):
+        assert (kind, severity) in [(f.kind, f.severity) for f in audited(bug, setup).findings]
+        assert not audited(repair, setup).warnings
 
 
 def test_findings_are_grouped_ranked_and_silenced():
@@ -106,6 +117,35 @@ def test_results_and_gradients_are_unchanged():
     with sb.audit() as report:
         watched = train()
     assert all(map(torch.equal, watched, train())) and report.copies and not report.warnings
+
+
+@pytest.mark.parametrize("autocast", [False, True])
+def test_calls_that_go_unwatched_for_speed_make_no_copy(monkeypatch, autocast):
+    code = """
+for x in (ones(2, 3, 3), ones(3, 2, 3).transpose(0, 1), ones(3).expand(2, 3, 3)):
+    for y in (x, x.double(), x.long(), 2):
+        x + y, y - x, x * y, x ** y, y ** x
+    x.view(2, 3, 1, 3).squeeze().expand(2, 2, 3, 3).permute(3, 2, 1, 0).mT.T.unsqueeze(0)
+    x[0].t(), x[[0, 1]], x[x > 0], x[torch.arange(2).int()], torch.cat([x, x.half()]), -x.abs()
+    x.square().mean(1, dtype=torch.float64).rsqrt(), F.layer_norm(x, [3]), F.silu(F.gelu(x.relu()))
+    F.linear(x, ones(4, 3)), F.linear(x, ones(3, 4).t(), ones(4)), F.linear(x, ones(4, 3), ones(4))
+"""
+    with torch.autocast("cpu", enabled=autocast):
+        code = code.replace(", x.half()", ", x") if autocast else code
+        quick = audited(code)
+        monkeypatch.setattr(watching, "_may_copy", lambda call: True)
+        assert quick.copies == audited(code).copies > 0
+
+
+def test_compiled_code_is_audited_as_written_and_compiles_afterwards():
+    graphs = []
+    loss = torch.compile(
+        lambda p, t: (p - t).sum(), backend=lambda g, _: graphs.append(g) or g, fullgraph=True
+    )
+    with sb.audit() as report:
+        loss(torch.ones(4, 1), torch.ones(4))
+    assert [f.kind for f in report.findings] == ["outer_broadcast"] and not graphs
+    assert loss(torch.ones(4), torch.zeros(4)) == 4 and graphs
 
 
 def test_it_keeps_no_tensor_alive():

@@ -2,8 +2,9 @@
 
 import sys
 import sysconfig
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from math import prod
 from types import FrameType
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 from torch import Tensor
 
 from stridebook.layout import Shape
-from stridebook.probe import tensors_in
+from stridebook.probe import call_name, tensors_in
 
 
 def names(text: str) -> frozenset[str]:
@@ -40,13 +41,19 @@ BROADCASTS = (
     )
 )
 REDUCTIONS = names("sum mean prod max min amax amin std var norm median logsumexp")
+# Each is a view, or a single kernel.
+NEVER_COPY = ARITHMETIC | names(
+    "view expand squeeze unsqueeze t T mT transpose permute getitem "
+    "arange cat mean rsqrt layer_norm relu gelu silu"
+)
 _LAYOUT_EDITS = names("requires_grad detach squeeze unsqueeze t transpose as_strided share_memory")
 _AUGMENTED = names("iand ior ixor iadd isub imul idiv itruediv ipow ifloordiv imod")
 
 
-@cache
-def plain_name(name: str) -> tuple[str, bool]:
+@lru_cache(4096)
+def plain_name(func: Callable[..., Any]) -> tuple[str, bool]:
     """An operation's name without underscores, and whether it writes to its first operand."""
+    name = call_name(func)
     bare = name.strip("_") if name.endswith("_") else name
     if bare in _AUGMENTED:
         return bare[1:], True
@@ -86,7 +93,7 @@ class Call:
 
     @property
     def results(self) -> list[Tensor]:
-        return list(tensors_in(self.result))
+        return tensors_in(self.result)
 
 
 class Place(NamedTuple):

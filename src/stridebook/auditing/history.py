@@ -59,10 +59,13 @@ class History:
             return
         x = call.tensors[0]
         for y in call.results:
+            if y is x:
+                continue
             if origin := self._origin(call, x, y):
                 self.origins[y] = origin
-            if y is not x and storage_key(x) == storage_key(y):
-                if (y.numel() and repeats(y) < repeats(x)) or x in self.parts_of_expanded:
+            if x.untyped_storage() is y.untyped_storage():
+                fewer_repeats = 0 in x.stride() and y.numel() and repeats(y) < repeats(x)
+                if fewer_repeats or (self.parts_of_expanded and x in self.parts_of_expanded):
                     self.parts_of_expanded[y] = True
                 if is_small_view(y):
                     self.small_views[y] = users_place()
@@ -72,8 +75,10 @@ class History:
             dims = call.argument(2 if call.name == "norm" else 1, "dim", "axis")
             axes = {d % x.ndim for d in (dims if isinstance(dims, tuple | list) else [dims])}
             return Reduction(storage_key(x), shape(x), axes)
-        if call.name in AXIS_MAKERS and (_ones(y) > _ones(x) or self.origins.get(x) == "axis"):
+        inherited = self.origins.get(x)
+        if call.name in AXIS_MAKERS and (inherited == "axis" or _ones(y) > _ones(x)):
             return "axis"
         # Scaling or casting a tensor leaves its axes meaning what they did. A clone starts afresh.
-        alone = all(other.ndim == 0 or other is x for other in call.tensors)
-        return alone and y.shape == x.shape and call.name != "clone" and self.origins.get(x)
+        if inherited and y.shape == x.shape and call.name != "clone":
+            return all(other.ndim == 0 or other is x for other in call.tensors) and inherited
+        return None

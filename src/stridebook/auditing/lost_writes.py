@@ -28,14 +28,13 @@ class LostWrites:
         self._unread: dict[int, _Copy] = {}  # by storage
 
     def record(self, call: Call) -> None:
-        outputs = tensors_in([call.result, call.target]) if self._unread else ()
-        made = {storage_key(y) for y in outputs}
         for x in call.tensors if self._unread else ():
             if (key := storage_key(x)) not in self._unread:
                 continue
             if x is call.target:
                 self._unread[key].write = call.name, users_place()
-            elif key not in made:  # values that stay in their storage have not been used
+            elif key not in map(storage_key, tensors_in([call.result, call.target])):
+                # Only values that leave their storage have been used.
                 self._unread.pop(key).on_death.detach()
         if call.name in SOMETIMES_VIEWS or call.name in GATHERS:
             source, y = call.tensors[0].untyped_storage(), call.result

@@ -1,7 +1,8 @@
 """One short function for each kind of finding. Its name is the kind; its message is in it."""
 
 from collections.abc import Callable
-from itertools import accumulate, pairwise
+from functools import lru_cache
+from itertools import accumulate, pairwise, permutations
 from math import isfinite
 from operator import mul
 
@@ -26,6 +27,7 @@ from stridebook.auditing.calls import (
 from stridebook.auditing.history import History, Reduction, is_small_view
 from stridebook.auditing.report import Remark
 from stridebook.guards import why_not_view
+from stridebook.layout import Shape
 from stridebook.probe import is_being_saved, shares_storage, storage_key
 from stridebook.units import size
 
@@ -47,7 +49,7 @@ def rule(calls: frozenset[str] | None = None) -> Callable[[Rule], Rule]:
 
 @rule()
 def hidden_copy(call: Call, _: History) -> Remark | None:
-    copies = [copy for copy in call.copies if copy.shape]
+    copies = call.copies and [copy for copy in call.copies if copy.shape]
     if not copies or call.name in CASTS | {"clone", "tensor", "as_tensor", "deepcopy"}:
         return None
     largest = max(copies)
@@ -66,12 +68,11 @@ def hidden_copy(call: Call, _: History) -> Remark | None:
 @rule()
 def channels_last_lost(call: Call, _: History) -> Remark | None:
     x, y = call.tensors[0], call.result
-    if not (x.ndim == 4 and isinstance(y, Tensor) and y.ndim == 4) or x.is_contiguous():
+    if not _is_channels_last(x) or x.is_contiguous() or "memory_format" in call.kwargs:
         return None
-    had, has = (t.is_contiguous(memory_format=torch.channels_last) for t in (x, y))
-    if not had or has or not y.is_contiguous() or shares_storage(x, y):
+    if not isinstance(y, Tensor) or y.ndim != 4 or _is_channels_last(y):
         return None
-    if "memory_format" in call.kwargs:
+    if not y.is_contiguous() or shares_storage(x, y):
         return None
     advice = "Ask for it again with contiguous(memory_format=torch.channels_last)."
     return Remark("note", f"{call.name} took channels_last and gave row-major. {advice}")
@@ -79,10 +80,11 @@ def channels_last_lost(call: Call, _: History) -> Remark | None:
 
 @rule(BROADCASTS)
 def outer_broadcast(call: Call, history: History) -> Remark | None:
-    if len(operands := [x for x in call.tensors if x.ndim][-2:]) < 2:
+    operands = [x for x in call.tensors if x.ndim][-2:]
+    if len(operands) < 2 or operands[0].ndim == operands[1].ndim:
         return None
     low, high = sorted(operands, key=lambda x: x.ndim)
-    if low.ndim == high.ndim or _without_ones(low) != _without_ones(high):
+    if _without_ones(low.shape) != _without_ones(high.shape):
         return None
     grown = tuple(torch.broadcast_shapes(low.shape, high.shape))
     if torch.Size(grown).numel() == high.numel():
@@ -97,7 +99,9 @@ def outer_broadcast(call: Call, history: History) -> Remark | None:
 
 @rule(BROADCASTS | {"expand_as"})
 def missing_keepdim(call: Call, history: History) -> Remark | None:
-    for x, other in (call.tensors[:2], call.tensors[1::-1]) if len(call.tensors) > 1 else ():
+    if len(call.tensors) < 2 or call.tensors[0].ndim == call.tensors[1].ndim:
+        return None
+    for x, other in permutations(call.tensors[:2]):
         origin = history.origins.get(x)
         if not isinstance(origin, Reduction) or origin.shape != shape(other):
             continue
@@ -114,17 +118,20 @@ def missing_keepdim(call: Call, history: History) -> Remark | None:
 @rule(RESHAPES)
 def reshape_for_permute(call: Call, _: History) -> Remark | None:
     x, y = call.tensors[0], call.result
-    if x.dtype != y.dtype or not x.numel():
-        return None
+    return _moved_axis(shape(x), shape(y)) if x.dtype == y.dtype and x.numel() else None
+
+
+@lru_cache(1024)  # a model asks about the same few shapes again and again
+def _moved_axis(start: Shape, end: Shape) -> Remark | None:
     # Between two cuts that both shapes share, a size that is on both sides has been moved.
-    old, new = (list(zip(accumulate(s, mul), s)) for s in map(_without_ones, (x, y)))
+    old, new = (list(zip(accumulate(s, mul), s)) for s in map(_without_ones, (start, end)))
     shared = sorted({1} | ({cut for cut, _ in old} & {cut for cut, _ in new}))
     for low, high in pairwise(shared):
         before, after = ([n for cut, n in side if low < cut <= high] for side in (old, new))
         if len(before) > 1 and set(before) & set(after):
             return Remark(
                 "note",
-                f"{shape(x)} to {shape(y)} cuts across axes, keeping the elements in their old "
+                f"{start} to {end} cuts across axes, keeping the elements in their old "
                 "order. If an axis was meant to move, permute it.",
             )
     return None
@@ -231,8 +238,12 @@ def large_storage(x: Tensor, verb: str) -> Remark | None:
     return Remark("note", f"{view} {verb} its whole storage, {size(nbytes)}. clone() it.", nbytes)
 
 
-def _without_ones(x: Tensor) -> list[int]:
-    return [n for n in x.shape if n != 1]
+def _is_channels_last(x: Tensor) -> bool:
+    return x.is_contiguous(memory_format=torch.channels_last)
+
+
+def _without_ones(sizes: Shape) -> list[int]:
+    return [n for n in sizes if n != 1]
 
 
 def _old_values(call: Call, x: Tensor) -> Tensor:

@@ -10,13 +10,21 @@ from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
 from stridebook.auditing.arrays import explain_reversed_array
-from stridebook.auditing.calls import METADATA, Call, Copy, plain_name, shape, users_place
+from stridebook.auditing.calls import (
+    METADATA,
+    NEVER_COPY,
+    Call,
+    Copy,
+    plain_name,
+    shape,
+    users_place,
+)
 from stridebook.auditing.explanations import explain
 from stridebook.auditing.history import History
 from stridebook.auditing.lost_writes import LostWrites
 from stridebook.auditing.report import Report
 from stridebook.auditing.rules import NARROW_DTYPES, RULES, Rule, large_storage
-from stridebook.probe import KernelMode, call_name, is_last_holder, tensors_in
+from stridebook.probe import KernelMode, is_autocasting, is_last_holder, tensors_in
 
 IN_INFERENCE = "Under inference_mode, hidden copies cannot be seen. Audit under no_grad for those."
 SLOW_PATH = (
@@ -41,7 +49,8 @@ def audit() -> Iterator[Report]:
     report = Report()
     calls = _Calls(report)
     try:
-        with calls, calls.copies:
+        # The compiler cannot trace the rules, so compiled functions run as they were written.
+        with torch.compiler.set_stance("force_eager"), calls:
             yield report
     except Exception as error:
         if note := explain_reversed_array(error):
@@ -52,45 +61,43 @@ def audit() -> Iterator[Report]:
 
 
 class _Copies(KernelMode):
-    def __init__(self) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
-        self.call: Call | None = None  # None while the rules run, so that theirs do not count
+    """On for one call at a time, and only for those that may copy, since it is slow."""
+
+    found: list[Copy]
 
     def __torch_dispatch__(
         self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
     ) -> Any:
         result = func(*args, **(kwargs or {}))
-        if self.call and func in _COPY_KERNELS and _is_ordinary(x := args[0]):
+        if func in _COPY_KERNELS and _is_ordinary(x := args[0]):
             is_cast = (x.dtype, x.device) != (result.dtype, result.device)
-            self.call.copies.append(Copy(result.nbytes, shape(x), x.stride(), is_cast))
+            self.found.append(Copy(result.nbytes, shape(x), x.stride(), is_cast))
         return result
 
 
 class _Calls(TorchFunctionMode):
     def __init__(self, report: Report) -> None:
         super().__init__()
-        self.copies = _Copies()
+        self._copies = _Copies()  # type: ignore[no-untyped-call]
         self._report, self._history, self._lost = report, History(), LostWrites(report)
 
     def __torch_function__(
         self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
     ) -> Any:
         kwargs = kwargs or {}
-        name, in_place = plain_name(call_name(func))
-        is_getter = getattr(func, "__name__", "") == "__get__"
-        if name in METADATA and (is_getter or name != "grad"):
+        name, in_place = plain_name(func)
+        if name in METADATA and func is not torch.autograd.grad:
             return func(*args, **kwargs)
         call = _new_call(name, in_place, func, args, kwargs)
-        self.copies.call = call
+        self._copies.found = call.copies
         try:
-            call.result = func(*args, **kwargs)
+            watch = _may_copy(call)
+            call.result = self._copies.run(func, args, kwargs) if watch else func(*args, **kwargs)
         except Exception as error:
-            self.copies.call = None
             with suppress(Exception):  # operands too odd to reason about: say nothing
                 if note := explain(call, self._history):
                     error.add_note(note)
             raise
-        self.copies.call = None
         self._review(call)
         return call.result
 
@@ -102,8 +109,8 @@ class _Calls(TorchFunctionMode):
             report.caveats.add(IN_INFERENCE)
         if call.name == "multi_head_attention_forward" and not call.kwargs.get("training"):
             report.caveats.add(SLOW_PATH)
-        if not call.tensors:
-            return
+        if not call.tensors or (call.result is call.tensors[0] and call.target is None):
+            return  # nothing was read, or nothing was done
         try:
             self._lost.record(call)
             for rule in _rules_for(call.name):
@@ -124,7 +131,7 @@ class _Calls(TorchFunctionMode):
 
 
 def _new_call(name: str, in_place: bool, func: Any, args: Any, kwargs: dict[str, Any]) -> Call:
-    tensors = list(tensors_in((args, kwargs)))
+    tensors = tensors_in((args, kwargs) if kwargs else args)
     target = kwargs.get("out")
     if (in_place or kwargs.get("inplace")) and tensors:
         target = tensors[0]
@@ -132,6 +139,14 @@ def _new_call(name: str, in_place: bool, func: Any, args: Any, kwargs: dict[str,
     if call.target is not None and call.target.dtype in NARROW_DTYPES:
         call.before = call.target.detach().clone()
     return call
+
+
+def _may_copy(call: Call) -> bool:
+    if is_autocasting():
+        return True
+    if call.name == "linear":
+        return not all(_is_ordinary(x) and x.is_contiguous() for x in call.tensors)
+    return call.name not in NEVER_COPY
 
 
 def _is_ordinary(x: Tensor) -> bool:

@@ -93,7 +93,7 @@ def _run(run: Answer, case: Case, watch: frozenset[str]) -> Observation:
 
 
 def _tensors(value: Any) -> list[Tensor]:
-    return [torch.from_numpy(value)] if isinstance(value, np.ndarray) else list(tensors_in(value))
+    return [torch.from_numpy(value)] if isinstance(value, np.ndarray) else tensors_in(value)
 
 
 def _fingerprint(value: Any) -> object:

@@ -1,6 +1,6 @@
 """What real tensors did: aliasing, calls and copies. The one home of private torch APIs."""
 
-from stridebook.probe.calls import CallLog, KernelLog, KernelMode, call_name
+from stridebook.probe.calls import CallLog, KernelLog, KernelMode, call_name, is_autocasting
 from stridebook.probe.devices import second_device
 from stridebook.probe.holders import base_of, is_being_saved, is_last_holder, overwritten_saves
 from stridebook.probe.lineage import Lineage
@@ -13,6 +13,7 @@ __all__ = [
     "Lineage",
     "base_of",
     "call_name",
+    "is_autocasting",
     "is_being_saved",
     "is_last_holder",
     "overwritten_saves",

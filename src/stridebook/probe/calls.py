@@ -24,6 +24,11 @@ def call_name(func: Callable[..., Any]) -> str:
     return name.partition(".")[0]
 
 
+def is_autocasting() -> bool:
+    """Whether autocast is on, for any device."""
+    return torch._C._is_any_autocast_enabled()
+
+
 class CallLog(TorchFunctionMode):
     """Names the torch functions, methods and properties that a block uses."""
 
@@ -44,6 +49,14 @@ class KernelMode(TorchDispatchMode):
     @classmethod
     def _should_skip_dynamo(cls) -> bool:
         return False
+
+    def run(self, func: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
+        """Make one call under this mode. `with` also keeps the compiler's books, which is slow."""
+        torch._C._push_on_torch_dispatch_stack(self)
+        try:
+            return func(*args, **kwargs)
+        finally:
+            torch._C._pop_torch_dispatch_stack(None)
 
 
 class KernelLog(KernelMode):

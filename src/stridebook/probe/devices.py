@@ -51,7 +51,7 @@ class _Simulation(TorchFunctionMode):
         self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
     ) -> Any:
         name, kwargs = call_name(func), dict(kwargs or {})
-        operands = list(tensors_in([args, list(kwargs.values())]))
+        operands = tensors_in((args, kwargs))
         if func in (torch.device, torch._C._nn._parse_to) or any(x.is_meta for x in operands):
             return func(*args, **kwargs)
         if operands and _device_of(operands[0]) == DEVICE:

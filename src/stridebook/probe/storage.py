@@ -1,9 +1,9 @@
 """Which memory a tensor reads."""
 
-from collections.abc import Iterator
-
 import torch
 from torch import Tensor
+
+_CONTAINERS = (tuple, list, dict)
 
 
 def storage_key(x: Tensor) -> int:
@@ -37,10 +37,14 @@ def slots(x: Tensor) -> Tensor:
     )
 
 
-def tensors_in(value: object) -> Iterator[Tensor]:
+def tensors_in(value: object) -> list[Tensor]:
     """The tensors in a value, looking inside tuples, lists and dicts."""
-    if isinstance(value, Tensor):
-        yield value
-    elif isinstance(value, tuple | list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from tensors_in(item)
+    if not isinstance(value, _CONTAINERS):
+        return [value] if isinstance(value, Tensor) else []
+    found = []
+    for item in value.values() if isinstance(value, dict) else value:
+        if isinstance(item, Tensor):
+            found.append(item)
+        elif isinstance(item, _CONTAINERS):
+            found += tensors_in(item)
+    return found
