@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from torch import Tensor
 
 from stridebook.layout import Shape
-from stridebook.probe import call_name, tensors_in
+from stridebook.probe import call_name
 
 
 def names(text: str) -> frozenset[str]:
@@ -92,8 +92,8 @@ class Call:
         return tuple(first if isinstance(first, tuple | list) else self.args[1:])
 
     @property
-    def results(self) -> list[Tensor]:
-        return tensors_in(self.result)
+    def output(self) -> Any:
+        return self.result if self.target is None else self.target
 
 
 class Place(NamedTuple):
@@ -113,6 +113,7 @@ def users_place() -> Place:
     return Place(frame.f_code.co_filename, frame.f_lineno)
 
 
+@lru_cache(4096)
 def _is_library(module: str | None, file: str) -> bool:
     standard = file.startswith(_STANDARD) and "-packages" not in file
     return standard or f"{module}.".startswith(_NOT_THE_USERS)

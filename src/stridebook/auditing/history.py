@@ -1,13 +1,14 @@
 """What earlier calls did to the tensors that are still alive. It keeps none of them alive."""
 
 from itertools import dropwhile
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary, ref
 
 from torch import Tensor, UntypedStorage
-from torch.utils.weak import WeakIdKeyDictionary
 
 from stridebook.auditing.calls import (
+    ARITHMETIC,
+    PRODUCTS,
     REDUCTIONS,
     RESHAPES,
     Call,
@@ -18,9 +19,10 @@ from stridebook.auditing.calls import (
     users_place,
 )
 from stridebook.layout import Shape
-from stridebook.probe import base_of, storage_key
+from stridebook.probe import base_of, storage_key, tensors_in
 
 AXIS_MAKERS = RESHAPES | REDUCTIONS | names("getitem unsqueeze unflatten t T mT transpose permute")
+_NEVER_VIEWS = ARITHMETIC | PRODUCTS | REDUCTIONS | {"cat"}
 LARGE_BYTES = 2**16
 LARGE_RATIO = 4
 
@@ -41,11 +43,30 @@ def _ones(x: Tensor) -> int:
     return list(dropwhile(lambda size: size == 1, x.shape)).count(1)
 
 
+class _ByTensor:
+    """A value for each living tensor. torch's WeakIdKeyDictionary is too slow for this."""
+
+    def __init__(self) -> None:
+        self._entries: dict[int, tuple[ref[Tensor], Any]] = {}
+
+    def __setitem__(self, x: Tensor, value: Any) -> None:
+        entries, key = self._entries, id(x)
+        entries[key] = ref(x, lambda _: entries.pop(key, None)), value
+
+    def get(self, x: Tensor) -> Any:
+        entry = self._entries.get(id(x))
+        return entry and entry[1]
+
+    def items(self) -> list[tuple[Tensor, Any]]:
+        entries = list(self._entries.values())
+        return [(x, value) for key, value in entries if (x := key()) is not None]
+
+
 class History:
     def __init__(self) -> None:
-        self.origins = WeakIdKeyDictionary()  # tensor -> a Reduction, or "axis" if given a 1
-        self.parts_of_expanded = WeakIdKeyDictionary()
-        self.small_views = WeakIdKeyDictionary()  # tensor -> the Place that made it
+        self.origins = _ByTensor()  # tensor -> a Reduction, or "axis" if given a 1
+        self.parts_of_expanded = _ByTensor()
+        self.small_views = _ByTensor()  # tensor -> the Place that made it
         self.last_writes: WeakKeyDictionary[UntypedStorage, Place] = WeakKeyDictionary()
 
     def has_deliberate_one(self, x: Tensor) -> bool:
@@ -58,14 +79,14 @@ class History:
             self.last_writes[call.target.untyped_storage()] = users_place()
             return
         x = call.tensors[0]
-        for y in call.results:
+        for y in tensors_in(call.result):
             if y is x:
                 continue
             if origin := self._origin(call, x, y):
                 self.origins[y] = origin
-            if x.untyped_storage() is y.untyped_storage():
+            if call.name not in _NEVER_VIEWS and x.untyped_storage() is y.untyped_storage():
                 fewer_repeats = 0 in x.stride() and y.numel() and repeats(y) < repeats(x)
-                if fewer_repeats or (self.parts_of_expanded and x in self.parts_of_expanded):
+                if fewer_repeats or self.parts_of_expanded.get(x):
                     self.parts_of_expanded[y] = True
                 if is_small_view(y):
                     self.small_views[y] = users_place()

@@ -33,7 +33,7 @@ class LostWrites:
                 continue
             if x is call.target:
                 self._unread[key].write = call.name, users_place()
-            elif key not in map(storage_key, tensors_in([call.result, call.target])):
+            elif key not in map(storage_key, tensors_in(call.output)):
                 # Only values that leave their storage have been used.
                 self._unread.pop(key).on_death.detach()
         if call.name in SOMETIMES_VIEWS or call.name in GATHERS:

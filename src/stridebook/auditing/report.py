@@ -14,9 +14,7 @@ from stridebook.units import size
 
 Severity = Literal["warning", "note"]
 SILENCER = re.compile(r"#.*\baudit: *ignore\b")
-ALWAYS_UNSEEN = (
-    "copies inside kernels, other threads, compiled code, lines that did not run"
-)
+ALWAYS_UNSEEN = "copies inside kernels, other threads, compiled code, lines that did not run"
 
 
 class Remark(NamedTuple):

@@ -1,7 +1,7 @@
 """One short function for each kind of finding. Its name is the kind; its message is in it."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate, pairwise, permutations
 from math import isfinite
 from operator import mul
@@ -32,19 +32,25 @@ from stridebook.probe import is_being_saved, shares_storage, storage_key
 from stridebook.units import size
 
 Rule = Callable[[Call, History], Remark | None]
-RULES: list[tuple[frozenset[str] | None, Rule]] = []
+_RULES: list[tuple[frozenset[str] | None, tuple[torch.dtype, ...], Rule]] = []
 CASTS = names("to type type_as float half double bfloat16 long int bool byte cpu cuda")
 NARROW_DTYPES = (torch.float16, torch.uint8, torch.int8)
 
 
-def rule(calls: frozenset[str] | None = None) -> Callable[[Rule], Rule]:
-    """Run a rule after each of these calls, or after every call that takes a tensor."""
+def rule(calls: frozenset[str] | None = None, *dtypes: torch.dtype) -> Callable[[Rule], Rule]:
+    """Run a rule after these calls (by default, all), if they give one of these dtypes (or any)."""
 
     def register(function: Rule) -> Rule:
-        RULES.append((calls, function))
+        _RULES.append((calls, dtypes, function))
         return function
 
     return register
+
+
+@cache
+def rules_for(name: str, gives: torch.dtype | None) -> list[Rule]:
+    named = [(dtypes, rule) for calls, dtypes, rule in _RULES if calls is None or name in calls]
+    return [rule for dtypes, rule in named if not dtypes or gives in dtypes]
 
 
 @rule()
@@ -162,7 +168,7 @@ def write_through_expand(call: Call, history: History) -> Remark | None:
         return None
     partial = call.name == "setitem" and repeats(x) > 1 and repeats(x[call.args[1]]) < repeats(x)
     masked = repeats(x) > 1 and call.name not in ("setitem", "fill", "zero")
-    if not (partial or masked or x in history.parts_of_expanded):
+    if not (partial or masked or history.parts_of_expanded.get(x)):
         return None
     return Remark(
         "warning",
@@ -179,11 +185,12 @@ def write_through_expand(call: Call, history: History) -> Remark | None:
     | LOSSES
     | REDUCTIONS
     | CASTS
-    | names("einsum exp cumsum cumprod addmm baddbmm addcmul copy setitem")
+    | names("einsum exp cumsum cumprod addmm baddbmm addcmul copy setitem"),
+    torch.float16,
 )
 def float16_overflow(call: Call, _: History) -> Remark | None:
-    y = call.result if call.target is None else call.target
-    if not isinstance(y, Tensor) or y.dtype != torch.float16 or y.is_meta or not y.isinf().any():
+    y = call.output
+    if y.is_meta or not y.isinf().any():
         return None
     inputs = [_old_values(call, x) for x in call.tensors if x.is_floating_point()]
     numbers = [n for n in (*call.args, *call.kwargs.values()) if isinstance(n, float)]
@@ -200,10 +207,9 @@ def float16_overflow(call: Call, _: History) -> Remark | None:
     )
 
 
-@rule(ARITHMETIC | PRODUCTS | {"sum", "cumsum"})
+@rule(ARITHMETIC | PRODUCTS | {"sum", "cumsum"}, torch.uint8, torch.int8)
 def integer_wrap(call: Call, _: History) -> Remark | None:
-    y = call.result
-    if not isinstance(y, Tensor) or y.dtype not in (torch.uint8, torch.int8) or y.is_meta:
+    if (y := call.output).is_meta:
         return None
     wide = [_old_values(call, x).double() if isinstance(x, Tensor) else x for x in call.args]
     options = {key: value for key, value in call.kwargs.items() if key not in ("out", "dtype")}
@@ -214,10 +220,8 @@ def integer_wrap(call: Call, _: History) -> Remark | None:
     return Remark("warning", f"{dtype(y)} wrapped round: {example}. Cast to a wider dtype first.")
 
 
-@rule(BROADCASTS | {"cat", "stack"})
+@rule(BROADCASTS | {"cat", "stack"}, torch.float64)
 def float64_creep(call: Call, _: History) -> Remark | None:
-    if getattr(call.result, "dtype", None) != torch.float64:
-        return None
     for x in call.tensors:
         if x.ndim and x.is_floating_point() and x.dtype != torch.float64:
             spread = f"A float64 operand promoted {dtype(x)}, and will spread to all it touches."

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from typing import Any
 
 import torch
@@ -23,7 +22,7 @@ from stridebook.auditing.explanations import explain
 from stridebook.auditing.history import History
 from stridebook.auditing.lost_writes import LostWrites
 from stridebook.auditing.report import Report
-from stridebook.auditing.rules import NARROW_DTYPES, RULES, Rule, large_storage
+from stridebook.auditing.rules import NARROW_DTYPES, large_storage, rules_for
 from stridebook.probe import KernelMode, is_autocasting, is_last_holder, tensors_in
 
 IN_INFERENCE = "Under inference_mode, hidden copies cannot be seen. Audit under no_grad for those."
@@ -113,7 +112,7 @@ class _Calls(TorchFunctionMode):
             return  # nothing was read, or nothing was done
         try:
             self._lost.record(call)
-            for rule in _rules_for(call.name):
+            for rule in rules_for(call.name, getattr(call.output, "dtype", None)):
                 if remark := rule(call, self._history):
                     report.add(rule.__name__, remark, users_place())
             self._history.record(call)
@@ -123,7 +122,7 @@ class _Calls(TorchFunctionMode):
     def finish(self) -> None:
         self._lost.finish()
         counted = set()
-        for x, place in list(self._history.small_views.items()):
+        for x, place in self._history.small_views.items():
             storage = x.untyped_storage()
             if storage not in counted and is_last_holder(x) and (kept := large_storage(x, "keeps")):
                 self._report.add("large_storage_kept", kept, place)
@@ -151,8 +150,3 @@ def _may_copy(call: Call) -> bool:
 
 def _is_ordinary(x: Tensor) -> bool:
     return x.layout is torch.strided and not x.is_nested
-
-
-@cache
-def _rules_for(name: str) -> list[Rule]:
-    return [rule for calls, rule in RULES if calls is None or name in calls]
