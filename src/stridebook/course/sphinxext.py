@@ -17,6 +17,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _add_widgets)
     app.connect("source-read", _adapt_notebook)
     app.connect("html-page-context", _drop_thebe, priority=900)
+    app.connect("build-finished", _drop_icon_script)
     return {"parallel_read_safe": True}
 
 
@@ -54,6 +55,12 @@ def _adapt_notebook(app: Sphinx, page: str, source: list[str]) -> None:
 def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
     """Thebe would start remote kernels. It is unused, and its scripts log an error."""
     context["script_files"] = [s for s in context["script_files"] if "thebe" not in _text_of(s)]
+
+
+def _drop_icon_script(app: Sphinx, error: Exception | None) -> None:
+    """It would be half of every page's weight, and the theme's fonts draw the same icons."""
+    for script in Path(app.outdir).glob("_static/scripts/fontawesome.js*"):
+        script.write_bytes(b"")
 
 
 def _text_of(script: Any) -> str:
