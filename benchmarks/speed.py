@@ -22,15 +22,20 @@ from stridebook.course import content
 from stridebook.course.pdf import find_browser
 
 STRIDEBOOK = Path(sys.executable).with_name("stridebook")
-PROGRAMS = {
-    "the first example": "torch.arange(24).view(2, 3, 4).permute(2, 0, 1)[1:, :, ::2].reshape(-1)",
-    "50 steps of 256 elements": "torch.arange(256).view(4, 4, 4, 4)" + ".T.flip(0)" * 24,
+EXAMPLE = "torch.arange(24).view(2, 3, 4).permute(2, 0, 1)[1:, :, ::2].reshape(-1)"
+LONGEST = "torch.arange(256).view(4, 4, 4, 4)" + ".T.flip(0)" * 24
+EDITS = {  # each keystroke changes one of a pair into the other
+    "the example's last step": (EXAMPLE, EXAMPLE.replace("(-1)", "( -1)")),
+    "all the example's steps": (EXAMPLE, EXAMPLE.replace("(24)", "( 24)")),
+    "all 50 steps of 256 elements": (LONGEST, LONGEST.replace("(256)", "( 256)")),
 }
-KEYSTROKE = """(program) => {
+KEYSTROKE = """async (program) => {
+    await new Promise((done) => setTimeout(done, 500));  // time for every picture to open
+    await new Promise(requestAnimationFrame);
     const input = document.getElementById("playground-input"), started = performance.now();
     input.value = program;
     input.dispatchEvent(new Event("input"));
-    document.body.offsetHeight;  // lays the page out
+    await new Promise((done) => setTimeout(done));  // after this frame's layout and paint
     return performance.now() - started;
 }"""
 
@@ -64,8 +69,8 @@ def pages(site):
             files = {unquote(urlparse(url).path) for url in loaded if url.startswith("file:")}
             weights[path.relative_to(site)] = sum(Path(file).stat().st_size for file in files)
             if path.stem == "playground":
-                for name, program in PROGRAMS.items():
-                    times = [page.evaluate(KEYSTROKE, program) for _ in range(21)]
+                for name, pair in EDITS.items():
+                    times = [page.evaluate(KEYSTROKE, program) for program in pair * 11][1:]
                     typical = statistics.median(times)
                     print(f"keystroke, {name}: {typical:.0f} ms, at worst {max(times):.0f}")
             page.close()

@@ -13,6 +13,8 @@ const MAX_NUMBER = 1e15; // whole numbers stay exact below this
 
 export interface Step {
   code: string;
+  /** The program up to the end of this step, which is all that it depends on. */
+  past: string;
   result: Tensor;
   source?: Tensor;
   /** Why it copied, if it did. */
@@ -74,7 +76,8 @@ export function run(source: string): Run {
     [numel(result.shape), result.offset, ...result.stride].forEach(checked);
     const { start, end } = ownSpan(node);
     const why = "why" in outcome ? outcome.why : undefined;
-    steps.push({ code: source.slice(start, end).trim(), result, source: from, why });
+    const code = source.slice(start, end).trim();
+    steps.push({ code, past: source.slice(0, end), result, source: from, why });
     return result;
   }
 

@@ -4,7 +4,7 @@ import { isFloat, isTensor, type Value } from "../engine/arguments";
 import { run } from "../engine/program";
 import { readAddress, writeAddress } from "../parts/address";
 import { button, fill, h, status } from "../parts/dom";
-import { stepCards } from "../parts/steps";
+import { stepList } from "../parts/steps";
 import { counted, tuple } from "../parts/text";
 
 interface State {
@@ -27,12 +27,13 @@ export default ({ program, page, examples }: State) => {
     "aria-label": "PyTorch program",
     spellcheck: "false",
     autocapitalize: "off",
-    oninput: () => load(input.value),
+    oninput: () => load(input.value, true),
   });
   const said = status();
   const results = h("div", { class: "sb-stack" });
+  const showSteps = stepList(results);
 
-  function draw(text: string) {
+  function draw(text: string, typing = false) {
     if (input.value !== text) input.value = text;
     input.rows = Math.min(Math.max(text.split("\n").length + 1, 3), 12);
     const outcome = run(text);
@@ -42,11 +43,11 @@ export default ({ program, page, examples }: State) => {
       value !== undefined && !isTensor(value) && ` The last line gives ${written(value)}.`;
     const tally = `${counted(outcome.steps.length, "step")}, ${copies} with a copy.`;
     fill(said, fault ? `✗ ${fault.message}` : [tally, last]);
-    fill(results, stepCards(text, outcome));
+    showSteps(text, outcome, typing);
   }
 
-  function load(text: string) {
-    draw(text);
+  function load(text: string, typing = false) {
+    draw(text, typing);
     if (page) writeAddress({ program: text });
   }
 

@@ -3,11 +3,11 @@
 export type Child = Node | string | number | false | null | undefined | Child[];
 type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
 
-const nodes = (child: Child): (Node | string)[] => {
-  if (Array.isArray(child)) return child.flatMap(nodes);
-  if (child instanceof Node) return [child];
-  return child === false || child == null ? [] : [String(child)];
-};
+function add(el: HTMLElement, child: Child): void {
+  if (Array.isArray(child)) for (const item of child) add(el, item);
+  else if (child !== false && child != null)
+    el.append(typeof child === "number" ? `${child}` : child);
+}
 
 /** An element. Attributes named `onclick` and so on are listeners; false ones are left out. */
 export function h<Tag extends keyof HTMLElementTagNameMap>(
@@ -20,11 +20,13 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
     if (typeof value === "function") el.addEventListener(name.slice(2), value as EventListener);
     else if (value !== false && value !== undefined) el.setAttribute(name, String(value));
   }
-  return fill(el, ...children);
+  add(el, children);
+  return el;
 }
 
 export function fill<El extends HTMLElement>(el: El, ...children: Child[]): El {
-  el.replaceChildren(...nodes(children));
+  el.replaceChildren();
+  add(el, children);
   return el;
 }
 

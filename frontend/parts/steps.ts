@@ -12,6 +12,9 @@ import "./steps.css";
 
 /** Pictures are opened from the last step backwards until they hold this many cells. */
 const CELL_BUDGET = 400;
+/** During typing, new pictures with more cells than this wait for a pause. */
+const QUICK_CELLS = 120;
+const PAUSE_MS = 250;
 
 /** What a step read and what it made. They share a strip if the step is a view. */
 export function picture({ source, result }: Step, names: string[]): HTMLElement[] {
@@ -21,7 +24,7 @@ export function picture({ source, result }: Step, names: string[]): HTMLElement[
   return [...storages].map((storage) => memory(storage, readers(storage)));
 }
 
-function stepCard(step: Step, open: boolean): HTMLElement {
+function stepCard(step: Step, open: boolean): HTMLDetailsElement {
   const { shape, stride, offset } = step.result;
   const copied = copiedBy(step);
   const kind = step.why ? `copy of ${counted(copied, "element")}` : step.source ? "view" : "new";
@@ -59,12 +62,33 @@ function faultCard(program: string, { message, span: { start, end } }: Fault): H
   return h("div", { class: "sb-stage sb-bad", "data-error": message }, line, h("p", {}, message));
 }
 
-export function stepCards(program: string, { steps, fault }: Run): HTMLElement[] {
-  const cells = (x?: Tensor) => (x && fitsGrid(x.shape) ? numel(x.shape) + 20 : 0);
+const cells = (x?: Tensor) => (x && fitsGrid(x.shape) ? numel(x.shape) + 20 : 0);
+const cost = (step: Step) => cells(step.source) + cells(step.result) + 20;
+
+function worthOpening(steps: Step[]): Step[] {
   let budget = CELL_BUDGET;
-  const cards = steps.toReversed().map((step, fromEnd) => {
-    budget -= cells(step.source) + cells(step.result) + 20;
-    return stepCard(step, fitsGrid(step.result.shape) && (budget > 0 || fromEnd === 0));
+  return steps.toReversed().filter((step, fromEnd) => {
+    budget -= cost(step);
+    return fitsGrid(step.result.shape) && (budget > 0 || fromEnd === 0);
   });
-  return [...cards.reverse(), ...(fault ? [faultCard(program, fault)] : [])];
+}
+
+/** Returns a function that shows a run in `list`. The cards before an edit are left as they are. */
+export function stepList(list: HTMLElement) {
+  let shown: Step[] = [];
+  return (program: string, { steps, fault }: Run, typing: boolean): void => {
+    let kept = 0;
+    while (kept < steps.length && steps[kept].past === shown[kept]?.past) kept++;
+    for (const card of [...list.children].slice(kept)) card.remove();
+    shown = steps;
+
+    const opened = worthOpening(steps).filter((step) => steps.indexOf(step) >= kept);
+    const wait = typing && opened.reduce((sum, step) => sum + cost(step), 0) > QUICK_CELLS;
+    for (const step of steps.slice(kept)) {
+      const card = list.appendChild(stepCard(step, opened.includes(step) && !wait));
+      const open = () => card.isConnected && card.setAttribute("open", "");
+      if (opened.includes(step) && wait) setTimeout(open, PAUSE_MS);
+    }
+    if (fault) list.append(faultCard(program, fault));
+  };
 }

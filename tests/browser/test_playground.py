@@ -39,6 +39,17 @@ def test_a_step_has_the_linked_picture(mount):
     expect(step.get_by_role("status")).to_have_text("result[0, 1] is in slot 0 + 0·1 + 1·3 = 3")
 
 
+def test_an_edit_redraws_the_steps_that_it_changes_and_no_others(mount):
+    program = "a = torch.arange(4)\nn = 1\ntorch.arange(n, n + 200).view(10, 20)"
+    figure = mount(sb.playground(program))
+    steps = figure.locator("[data-shape]")
+    steps.first.evaluate("card => card.id = 'untouched'")
+    figure.get_by_role("textbox").fill(program.replace("n = 1", "n = 7"))
+    expect(steps).to_have_count(3)
+    expect(steps.first).to_have_id("untouched")
+    expect(steps.last.locator(".sb-cell").first).to_have_text("7")
+
+
 @pytest.mark.parametrize(
     ("program", "culprit", "message"),
     [
