@@ -100,3 +100,8 @@ def test_padding_and_column_order_change_nothing_and_a_bad_maximum_stops(tmp_pat
     assert graded(tmp_path, roster.format("2E+01"), ["ann_11_900_a.ipynb"])[1][2] == "11,15,Ann"
     with pytest.raises(ValueError, match="'#REF!' is no maximum"):
         graded(tmp_path, roster.format("#REF!"), ["ann_11_900_a.ipynb"])
+
+
+def test_a_total_row_is_kept_and_is_no_student(tmp_path):
+    book, upload = graded(tmp_path, CANVAS + "Total,,,,3,7\n", ["zd.ipynb"], "Homework")
+    assert len(book.rows) == 4 and upload[-1] == "Total,,,,3,7"

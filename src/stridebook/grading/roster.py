@@ -14,6 +14,7 @@ from stridebook.grading.naming import Student
 
 NAME_COLUMNS = ("student", "full name", "name")
 HANDLE_COLUMNS = ("id", "sis user id", "sis login id", "id number", "email address", "email")
+SUMMARY_ROWS = ("total", "totals", "grand total", "average", "class average")
 _PARTICIPANT = re.compile(r"\D+?(\d+)")  # Moodle's first column, in any language
 
 
@@ -22,7 +23,7 @@ class Roster:
         self.path = path
         self.delimiter, (self.header, *self.rows) = _table(path)
         titles = list(map(plain, self.header))
-        people = [row for row in self.rows if row[0].strip() and not self._is_points_row(row)]
+        people = [row for row in self.rows if self._is_person(row, 0)]
         if {"student", "id"} <= set(titles):
             self.site = "canvas"
         elif people and all(_PARTICIPANT.fullmatch(row[0].strip()) for row in people):
@@ -37,7 +38,7 @@ class Roster:
         self.students: dict[Student, list[str]] = {}
         self._by_key: dict[str, set[Student]] = defaultdict(set)
         for row in self.rows:
-            if row[name_column].strip() and not self._is_points_row(row):
+            if self._is_person(row, name_column):
                 self._add(row, row[name_column].strip(), dict(zip(titles, row)))
         if not self.students:
             raise ValueError(f"{path} lists no students.")
@@ -65,6 +66,9 @@ class Roster:
         spellings = [name, "".join(reversed(words)), *handles, *(h.split("@")[0] for h in handles)]
         for key in [f"#{number}", *filter(None, map(_squash, spellings))]:
             self._by_key[key].add(student)
+
+    def _is_person(self, row: list[str], column: int) -> bool:
+        return plain(row[column]) not in ("", *SUMMARY_ROWS) and not self._is_points_row(row)
 
     @staticmethod
     def _is_points_row(row: list[str]) -> bool:
