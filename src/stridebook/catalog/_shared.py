@@ -1,5 +1,6 @@
 """Small helpers for writing references and mistakes."""
 
+from math import prod
 from typing import Any
 
 import torch
@@ -11,6 +12,11 @@ from stridebook.layout import Shape
 def fail(error: type[Exception]) -> Any:
     """`raise`, for a lambda."""
     raise error
+
+
+def counting(shape: Shape) -> Tensor:
+    """A contiguous float32 tensor that holds 0, 1, 2 and so on."""
+    return torch.arange(float(prod(shape))).view(shape)
 
 
 def laid_out(shape: Shape, stride: Shape, offset: int = 0) -> Tensor:
