@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/installed
 NODE := node_modules/.package-lock.json
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
 .PHONY: read test lint refresh widgets pdf
 
@@ -9,8 +10,8 @@ read: $(VENV)  ## build the web book and serve it on localhost
 	$(BIN)/stridebook read
 
 test: $(VENV)  ## every test, the notebooks and the browser included
-	$(BIN)/pytest -n 2 --dist loadfile
-	CUDA_VISIBLE_DEVICES= $(BIN)/pytest -n 2 --dist loadfile --nbval --nbval-current-env book notebooks solutions exercises
+	$(PYTEST)
+	CUDA_VISIBLE_DEVICES= $(PYTEST) --nbval --nbval-current-env book notebooks solutions exercises
 
 lint: $(VENV) $(NODE)
 	$(BIN)/ruff check .

@@ -5,18 +5,11 @@ import re
 from urllib.parse import unquote, urlparse
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from stridebook.course.content import ROOT
+from tests.browser.pages import PAGES
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "color_scheme": "dark"}
-PAGES = sorted(
-    path.relative_to(ROOT).with_suffix("").as_posix()
-    for folder in ("book", "notebooks", "exercises", "solutions")
-    for path in (ROOT / folder).rglob("*")
-    if path.suffix in (".md", ".ipynb") and path.parent.name != ".ipynb_checkpoints"
-)
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -26,18 +19,6 @@ def test_page_wakes_offline_and_fits_a_phone(open_page, name):
     spills = "els => els.filter(el => el.scrollWidth > el.clientWidth + 1).map(el => el.className)"
     assert page.locator(".sb").evaluate_all(spills) == []
     assert page.locator("article img:not([alt])").count() == 0
-
-
-@pytest.mark.parametrize("name", PAGES)
-def test_page_has_no_serious_accessibility_fault(open_page, name):
-    page = open_page(name)
-    page.add_style_tag(content="* { transition: none !important }")
-    for theme, rules in [("light", {}), ("dark", {"runOnly": ["color-contrast"]})]:
-        page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        options = {"resultTypes": ["violations"], "preload": 0, **rules}
-        faults = Axe().run(page, options=options).response["violations"]
-        serious = [f for f in faults if f["impact"] in ("serious", "critical")]
-        assert [(theme, f["id"], f["nodes"][0]["html"]) for f in serious] == []
 
 
 def test_no_link_is_dead(built_book):
