@@ -8,7 +8,7 @@ import pytest
 import torch
 
 import stridebook as sb
-from stridebook.checking import Draw
+from stridebook.checking import Draw, Exercise, Judge, observe, rules
 from stridebook.checking.cases import Case
 from stridebook.checking.draw import FULL_SCHEDULE
 
@@ -124,3 +124,10 @@ def test_a_known_mistake_is_recognised_in_the_learners_own_words():
         return axis % rank
 
     assert sb.check(positive_axis).cause.startswith("The range is not symmetric")
+
+
+def test_no_copy_catches_a_copy_that_the_result_does_not_show():
+    total = Exercise(lambda x: x.sum(), lambda d: (d.tensor(*d.sizes(2)),), rules=[rules.NO_COPY])
+    judge = Judge(total, 0)
+    assert judge(observe(lambda x: x.t().sum(0).sum(), judge.trial)).passed
+    assert judge(observe(lambda x: x.reshape(-1).sum(), judge.trial)).broken_rule == "no copy"
