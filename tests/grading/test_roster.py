@@ -3,6 +3,7 @@
 import pytest
 
 from stridebook import catalog
+from stridebook.course.content import ROOT
 from stridebook.grading.exports import Upload, grades_csv
 from stridebook.grading.gradebook import Gradebook
 from stridebook.grading.intake import attempts_in
@@ -105,3 +106,10 @@ def test_padding_and_column_order_change_nothing_and_a_bad_maximum_stops(tmp_pat
 def test_a_total_row_is_kept_and_is_no_student(tmp_path):
     book, upload = graded(tmp_path, CANVAS + "Total,,,,3,7\n", ["zd.ipynb"], "Homework")
     assert len(book.rows) == 4 and upload[-1] == "Total,,,,3,7"
+
+
+def test_utf8_is_never_taken_for_another_encoding(tmp_path):
+    name = ("环伯撑船" * 5)[:-1]
+    sample = (ROOT / "examples" / "roster.csv").read_text("utf-8")
+    _, upload = graded(tmp_path, sample.replace("    Points Possible", name), ["hasty.ipynb"])
+    assert upload[1].startswith(name)

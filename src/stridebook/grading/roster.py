@@ -7,7 +7,7 @@ import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from stridebook.grading.files import printable
 from stridebook.grading.naming import Student
@@ -88,10 +88,11 @@ def _squash(name: str) -> str:
 def _table(path: Path) -> tuple[str, list[list[str]]]:
     """The delimiter, and the rows from the header on, all of one length."""
     data = path.read_bytes()
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None or data.startswith(b"PK") or "\0" in str(text):
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    text = decoded.unicode_markup or ""
+    if decoded.contains_replacement_characters or data.startswith(b"PK") or "\0" in text:
         raise ValueError(f"{path} is not CSV text. In the spreadsheet, save it as CSV UTF-8.")
-    body = re.sub(r"\A\W*sep=.\W*\n", "", str(text))
+    body = re.sub(r"\A\W*sep=.\W*\n", "", text)
     try:
         tables = {d: list(csv.reader(io.StringIO(body, newline=""), delimiter=d)) for d in ",;\t"}
     except csv.Error as error:
