@@ -162,7 +162,7 @@ export default ({ presets }: State) => {
   const fields = [h("label", {}, "Equation", equation), h("label", {}, "Shapes", shapes), refit];
   load(presets[0]);
   return [
-    h("div", { class: "sb-controls sb-facts" }, shortcuts),
+    h("div", { class: "sb-controls sb-presets" }, shortcuts),
     h("div", { class: "sb-controls" }, fields),
     verdict,
     picture,

@@ -16,7 +16,7 @@ FULL_SCHEDULE = len(LAYOUTS) * len(ROUNDS)
 class Draw:
     """What an exercise's case function builds its arguments from.
 
-    The case's `number` fixes the kind of sizes and the layout, so any FULL_SCHEDULE cases in a row
+    The case's `number` fixes the kind of sizes and the layout, so any 24 cases in a row
     meet every pairing of the two, whatever the seed. `growth` is added to each size and changes
     nothing else.
     """

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from docutils import nodes
 from sphinx.application import Sphinx
 
 from stridebook.course import colab, pages
@@ -12,10 +13,13 @@ from stridebook.course.content import GPU_RECORD
 from stridebook.timing import record
 from stridebook.widgets.base import SCRIPT, STYLES
 
+SHORT_CODE = 26  # characters; this many fit in a list on a phone
+
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _add_widgets)
     app.connect("source-read", _adapt_notebook)
+    app.connect("doctree-read", _mark_short_code)
     app.connect("html-page-context", _drop_thebe, priority=900)
     app.connect("build-finished", _drop_icon_script)
     return {"parallel_read_safe": True}
@@ -50,6 +54,13 @@ def _adapt_notebook(app: Sphinx, page: str, source: list[str]) -> None:
     gpu_record = Path(app.srcdir, GPU_RECORD)
     pages.adapt_chapter(notebook, record.load(gpu_record) if gpu_record.exists() else None)
     source[0] = nbformat.writes(notebook)
+
+
+def _mark_short_code(app: Sphinx, tree: nodes.document) -> None:
+    """So that the style sheet can keep a shape such as `(B, T, D)` on one line."""
+    for code in tree.findall(nodes.literal):
+        if len(code.astext()) <= SHORT_CODE:
+            code["classes"].append("sb-short")
 
 
 def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:

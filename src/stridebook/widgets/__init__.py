@@ -1,4 +1,4 @@
-"""The book's figures. Each is a function that hands state to a module in frontend/figures."""
+"""The book's figures. Each is a function in `sb.widgets`; call it on the last line of a cell."""
 
 from stridebook.widgets.broadcasting import broadcast_explorer
 from stridebook.widgets.dtypes import float_bits, promotion_table
