@@ -8,11 +8,12 @@ from pathlib import Path
 
 from stridebook.course.book import run_builder
 
+BROWSERS = ("chromium-headless-shell", "chromium", "google-chrome")  # the quickest first
 NO_BROWSER = "No browser: put chromium or google-chrome on PATH, or set CHROMIUM to one."
 
 
 def find_browser() -> str | None:
-    return os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
 
 
 def print_book(out: Path, solutions: bool = True) -> None:
