@@ -25,6 +25,11 @@ def test_a_difference_inside_the_noise_is_a_tie(other, verdict):
     assert comparison(a=[1.0, 1.0, 1.0, 1.01, 0.99], b=other).verdict.startswith(verdict)
 
 
+def test_near_neighbours_are_not_ranked_apart():
+    result = comparison(a=[1.0] * 3, b=[1.01] * 3, c=[1.14] * 3, d=[1.16] * 3)
+    assert [[m.label for m in group] for group in result.ranking()] == [["a", "b"], ["c", "d"]]
+
+
 def test_the_plot_shows_every_round_and_the_median():
     [axes] = comparison(a=[1, 2, 6], b=[4, 5, 9]).plot().axes
     assert [bar.get_width() for bar in axes.patches] == [2, 5]

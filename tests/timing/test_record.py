@@ -33,13 +33,14 @@ def test_the_key_follows_the_code_and_not_its_spelling():
 
 
 def test_every_timing_cell_runs_alone_and_is_recorded(tmp_path):
-    arguments = ["timings", "--device", "cpu", "--out", tmp_path / "cpu.json"]
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    arguments = ["timings", "--device", device, "--out", tmp_path / "record.json"]
     subprocess.run([sys.executable, "-c", WITHOUT_JUPYTER, *arguments], check=True)
-    stored = record.load(tmp_path / "cpu.json")
+    stored = record.load(tmp_path / "record.json")
     cells = [cell for path in content.notebooks("notebooks") for cell in record.timing_cells(path)]
     assert stored["cells"].keys() == {record.cell_key(cell.source) for cell in cells}
     assert all(cell["printed"] or cell["comparison"] for cell in stored["cells"].values())
-    assert (stored["torch"], stored["device_type"]) == (torch.__version__, "cpu")
+    assert (stored["torch"], stored["device_type"]) == (torch.__version__, device)
 
 
 def test_a_device_that_is_not_there_writes_nothing(tmp_path):

@@ -47,12 +47,7 @@ class Comparison:
 
     def ranking(self) -> list[list[Measurement]]:
         """Groups from fastest to slowest. Each member ties with the first of its group."""
-        groups: list[list[Measurement]] = []
-        for measurement in sorted(self.measurements, key=lambda m: m.median):
-            if not groups or groups[-1][0].beats(measurement):
-                groups.append([])
-            groups[-1].append(measurement)
-        return groups
+        return _ties(sorted(self.measurements, key=lambda m: m.median))
 
     @property
     def verdict(self) -> str:
@@ -100,6 +95,14 @@ class Comparison:
     def from_dict(cls, fields: dict[str, Any]) -> "Comparison":
         measurements = [Measurement(**m) for m in fields["measurements"]]
         return cls(measurements, fields["device"], fields["torch_version"], fields["title"])
+
+
+def _ties(ordered: list[Measurement]) -> list[list[Measurement]]:
+    """Cut at the widest gaps, so that near neighbours stay together."""
+    if not any(map(ordered[0].beats, ordered[1:])):
+        return [ordered]
+    cut = max(range(1, len(ordered)), key=lambda at: ordered[at].median / ordered[at - 1].median)
+    return _ties(ordered[:cut]) + _ties(ordered[cut:])
 
 
 def _times(ratio: float) -> str:
