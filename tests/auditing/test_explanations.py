@@ -78,6 +78,15 @@ def test_the_note_names_the_conflict(code):
     assert CASES[code] in note and "Repair:" in note and "chapter" in note
 
 
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+@pytest.mark.parametrize(
+    "code", ["x + ones(2)", "x @ ones(2, 2)", "nn.Linear(2, 3)(x)", "x.masked_fill(ones(2) > 0, 0)"]
+)
+def test_the_note_names_real_devices(code):
+    [note] = raised_in_audit(f"x = ones(2, 2, device='cuda'); {code}")
+    assert "the operands are on cuda:0 and cpu" in note
+
+
 @pytest.mark.parametrize("code", UNEXPLAINED)
 def test_it_says_nothing_rather_than_guess(code):
     assert raised_in_audit(code) == []

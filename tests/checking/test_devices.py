@@ -1,7 +1,7 @@
 """The simulated device gives the verdict that a GPU would.
 
-Each verdict is written down from CUDA's rules. The same lines run on a real GPU where there is one,
-and under torch's fake tensors where those are faithful.
+The same lines run on a real GPU where there is one, and under torch's fake tensors where those
+are faithful.
 """
 
 import copy
@@ -88,6 +88,7 @@ RIGHT = [
     "put(s, (..., *torch.triu_indices(T, T, 1)), -inf)",
     "put(s, (..., *torch.triu_indices(T, T, 1, device=d)), torch.tensor(-inf, dtype=s.dtype))",
     "put(s, (..., *np.triu_indices(T, 1)), -inf)",
+    "s + put(torch.zeros(T, T), above(T, device=d), -inf).to(s)",
     "row_by_row(s, lambda n: -inf)",
     "row_by_row(s, lambda n: torch.full((n,), -inf))",
 ]
@@ -108,7 +109,6 @@ RIGHT_ON_THE_CPU_ONLY = [
     "s + bias(T).type(s.dtype)",
     "s.clone().add_(bias(T))",
     "s + nn.Transformer.generate_square_subsequent_mask(T, dtype=s.dtype)",
-    "s + put(torch.zeros(T, T), above(T, device=d), -inf).to(s)",
     "s + torch.empty(s.shape, dtype=s.dtype).copy_(bias(T, device=d))",
     "put(s, (..., above(T)), torch.full((T * (T - 1) // 2,), -inf, dtype=s.dtype))",
     "s + torch.from_numpy(np.triu(np.full_like(s.detach().double().numpy(), -np.inf), 1)).to(s)",

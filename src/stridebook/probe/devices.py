@@ -34,7 +34,7 @@ _marked: WeakSet[torch.UntypedStorage] = WeakSet()  # outlives a block, as a cac
 def second_device() -> Iterator[torch.device]:
     """Yield a simulated device, named `meta`, that keeps CUDA's rules on mixing with the CPU.
 
-    Operands must share a device, except for copies, indices on the CPU, and 0-D CPU tensors. The
+    Operands must share a device, except for copies, most indices, and 0-D CPU tensors. The
     rarer exceptions, such as the lengths given to `pack_padded_sequence`, are not simulated.
 
     >>> with second_device() as device:
@@ -101,7 +101,7 @@ def _stay(
     if name in CROSSING:
         deciding = operands[:1]
     elif name in INDEXING:
-        deciding = _indexing_operands(*args)
+        deciding = _indexing_operands(name == "__getitem__", *args)
     else:
         in_place = name.endswith("_") and not name.endswith("__")
         deciding = [
@@ -122,12 +122,14 @@ def _stay(
     return result
 
 
-def _indexing_operands(x: Tensor, index: Any = (), value: Any = None, *_: Any) -> list[Tensor]:
-    """Those that must share a device. An assignment to a slice is a copy, which may cross."""
+def _indexing_operands(
+    reads: bool, x: Tensor, index: Any = (), value: Any = None, *_: Any
+) -> list[Tensor]:
+    """Those that must share a device. A write's indices may cross, as may a copy into a slice."""
     parts = index if isinstance(index, tuple) else (index,)
     advanced = [p for p in parts if isinstance(p, list | Tensor | np.ndarray)]
     advanced = [p for p in advanced if isinstance(p, list) or p.ndim]
-    indices = [i for i in tensors_in(advanced) if _device_of(i) == DEVICE]
+    indices = [i for i in tensors_in(advanced) if reads and _device_of(i) == DEVICE]
     return [x, *indices, *(v for v in tensors_in(value) if advanced and v.ndim)]
 
 
