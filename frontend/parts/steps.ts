@@ -24,7 +24,7 @@ export function picture({ source, result }: Step, names: string[]): HTMLElement[
   return [...storages].map((storage) => memory(storage, readers(storage)));
 }
 
-function stepCard(step: Step, open: boolean): HTMLDetailsElement {
+function stepCard(step: Step, open: boolean): HTMLElement {
   const { shape, stride, offset } = step.result;
   const copied = copiedBy(step);
   const kind = step.why ? `copy of ${counted(copied, "element")}` : step.source ? "view" : "new";
@@ -79,6 +79,8 @@ export function stepList(list: HTMLElement) {
   return (program: string, { steps, fault }: Run, typing: boolean): void => {
     let kept = 0;
     while (kept < steps.length && steps[kept].past === shown[kept]?.past) kept++;
+    // A step that has become the last may be folded, and the last one is always open.
+    if (kept > 0 && kept === steps.length && kept < shown.length) kept--;
     for (const card of [...list.children].slice(kept)) card.remove();
     shown = steps;
 

@@ -50,6 +50,14 @@ def test_an_edit_redraws_the_steps_that_it_changes_and_no_others(mount):
     expect(steps.last.locator(".sb-cell").first).to_have_text("7")
 
 
+def test_a_folded_step_opens_when_it_becomes_the_last(mount):
+    figure = mount(sb.playground("torch.arange(200).view(10, 20).t()"))
+    first = figure.locator("[data-shape]").first
+    expect(first.locator(".sb-grid")).to_have_count(0)
+    figure.get_by_role("textbox").fill("torch.arange(200)")
+    expect(first.locator(".sb-grid")).to_be_visible()
+
+
 @pytest.mark.parametrize(
     ("program", "culprit", "message"),
     [
