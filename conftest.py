@@ -1,13 +1,26 @@
-"""The tests' order, and what nbval should expect where a notebook's rerun rightly differs."""
+"""The tests' order, and what nbval should expect where a notebook's rerun rightly differs.
 
+The process that hands out the tests reads this file too, so torch is not imported at its top.
+"""
+
+import gc
 import os
+import sys
 
+import nbval.kernel
 import pytest
 from nbformat.v4 import new_output
 
-from stridebook.kernels import MARK, NOTICE, has_triton
+from tests.forked_kernels import ForkingManager
 
 LONGEST = ("test_accessibility.py", "test_exercises.py", "test_jupyterlab.py", "test_package.py")
+
+gc.set_threshold(100_000)  # each full collection walks all of torch, and every test
+
+
+def pytest_configure():
+    if sys.platform == "linux":
+        nbval.kernel.KernelManager = ForkingManager
 
 
 def pytest_collectstart(collector):
@@ -30,6 +43,8 @@ def pytest_collection_modifyitems(items):
 
     Without Triton, each cell that needs it prints a notice.
     """
+    from stridebook.kernels import MARK, NOTICE, has_triton
+
     items.sort(key=lambda item: item.path.name not in LONGEST)
     if has_triton():
         return

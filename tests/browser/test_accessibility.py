@@ -8,11 +8,14 @@ from tests.browser.pages import PAGES, PHONE
 # The contrast rule takes ten seconds on a chapter, most of whose thousands of words and cells look
 # alike. So it gets one of each look: the longest, since it gives no verdict on a very short text.
 ONE_OF_EACH_LOOK = """() => {
+    const known = new Map([[null, ""]]);
     const behind = (el) => {
-        if (!el) return "";
+        if (known.has(el)) return known.get(el);
         const {backgroundColor, backgroundImage, opacity} = getComputedStyle(el);
         const layer = `${backgroundColor} ${backgroundImage} ${opacity}`;
-        return behind(el.parentElement) + (layer === "rgba(0, 0, 0, 0) none 1" ? "" : layer);
+        const isClear = layer === "rgba(0, 0, 0, 0) none 1";
+        known.set(el, behind(el.parentElement) + (isClear ? "" : layer));
+        return known.get(el);
     };
     const looks = new Map();
     for (const el of document.body.querySelectorAll("*")) {

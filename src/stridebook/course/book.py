@@ -17,6 +17,12 @@ from stridebook.owned import OwnedFiles
 
 PORT = 8000
 SOLUTIONS = {"glob": "solutions/*"}  # their line in the table of contents
+JUPYTER_BOOK = """
+import gc
+gc.set_threshold(100_000)  # a build keeps most of what it makes, so collecting often is a waste
+from jupyter_book.cli.main import main
+main()
+"""
 TITLE = b"Shape, Stride, Storage"
 FIRST_RELEASE = re.compile(  # the files of the site that it built
     r"""\.buildinfo | objects\.inv | searchindex\.js | (index|genindex|py-modindex|search)\.html
@@ -58,7 +64,7 @@ def run_builder(builder: str, work: Path, solutions: bool) -> Path:
     if not solutions:
         toc["parts"] = [part for part in toc["parts"] if SOLUTIONS not in part["chapters"]]
     (work / "_toc.yml").write_text(yaml.safe_dump(toc), encoding="utf-8")
-    program = [sys.executable, "-X", "utf8", "-c", "from jupyter_book.cli.main import main; main()"]
+    program = [sys.executable, "-X", "utf8", "-c", JUPYTER_BOOK]
     places = [str(ROOT), "--toc", str(work / "_toc.yml"), "--path-output", str(work)]
     options = ["--builder", builder, "--warningiserror", "--nitpick", "--keep-going", "--quiet"]
     command = [*program, "build", *places, *options]

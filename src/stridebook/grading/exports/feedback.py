@@ -8,8 +8,6 @@ from collections import defaultdict
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from nbformat.v4 import new_code_cell, new_notebook, new_output
-
 from stridebook.grading.exports.pages import page_name, student_page
 from stridebook.grading.gradebook.rows import Gradebook
 from stridebook.grading.intake.attempts import Attempt
@@ -54,6 +52,8 @@ def _in_format_of(name: str, page: bytes) -> bytes:
     body = page.decode().partition("<main>")[2].partition("</main>")[0]
     text = html.unescape(re.sub("<[^>]*>", "", re.sub("<h[23]>", "\n", body))).strip()
     if re.search(r"\.ipynb(?!.*\.txt$)", name, re.I):
+        from nbformat.v4 import new_code_cell, new_notebook, new_output  # takes over a second
+
         output = new_output("display_data", {"text/html": body, "text/plain": text})
         cell = new_code_cell("# Your feedback", id="feedback", outputs=[output])
         return json.dumps(new_notebook(cells=[cell]), indent=1).encode()

@@ -33,6 +33,7 @@ if sys.platform != "win32":
 MEMORY_BUDGET = 512 * 2**20  # on top of what torch has mapped already
 MAX_FILE_SIZE = 16 * 2**20
 MADV_COLLAPSE = 25
+MANY_FORKS = 20  # huge pages are slow to set up, and pay only in a class
 NOBODY = 65534  # the user and group that own nothing
 
 
@@ -84,8 +85,8 @@ def serve(grader: socket.socket) -> None:
     _warm_up(trials)
     sandbox = None if why_unavailable() else Sandbox()
     gc.freeze()  # or each child's collector would touch, and so copy, all of torch's objects
-    _use_huge_pages()
     children: set[int] = set()
+    forks = 0
     try:
         grader.sendall(bytes(4))
         while (request := socket.recv_fds(grader, 4, 2))[0]:
@@ -98,6 +99,8 @@ def serve(grader: socket.socket) -> None:
                 os.setpgid(answer, answer)
                 for pipe in pipes:
                     os.close(pipe)
+                if (forks := forks + 1) == MANY_FORKS:
+                    _use_huge_pages()
             else:
                 do_job(os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"), trials, sandbox)
             grader.sendall(answer.to_bytes(4, signed=True))
