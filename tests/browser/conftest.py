@@ -2,15 +2,14 @@
 
 import json
 import os
-import re
 
 import pytest
 from filelock import FileLock
 
 from stridebook.course import book, pdf
+from tests.browser.pages import visit, watched_page
 
 sync_api = pytest.importorskip("playwright.sync_api")
-NOT_LOCAL = re.compile(r"^(?!file:|data:|blob:|(http|ws)://127\.0\.0\.1:)")
 NO_EMULATED_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # no page needs one
 
 
@@ -36,37 +35,22 @@ def built_book(browser, tmp_path_factory):
 @pytest.fixture
 def new_page(browser):
     """`new_page(**options)` takes the options of a Playwright context."""
-    faults, contexts = [], []
-
-    def refuse(route):
-        faults.append(f"network request: {route.request.url}")
-        route.abort()
+    faults, pages = [], []
 
     def make(**options):
-        contexts.append(browser.new_context(**options))
-        page = contexts[-1].new_page()
-        page.route(NOT_LOCAL, refuse)
-        page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
-        page.on("console", lambda note: note.type == "error" and faults.append(note.text))
-        return page
+        pages.append(watched_page(browser, faults, **options))
+        return pages[-1]
 
     yield make
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.context.close()
     assert not faults
 
 
 @pytest.fixture
 def open_page(new_page, built_book):
-    """`open_page("notebooks/01_stride")` opens it from file://, and waits for its widgets."""
-
-    def go(name, suffix="", **options):
-        page = new_page(**options)
-        page.goto((built_book / f"{name}.html").as_uri() + suffix)
-        page.wait_for_function("!document.querySelector('[data-sb-widget]:not(:has(> .sb))')")
-        return page
-
-    return go
+    """`open_page("notebooks/01_stride")` opens it in a context of its own."""
+    return lambda name, suffix="", **options: visit(new_page(**options), built_book, name, suffix)
 
 
 @pytest.fixture

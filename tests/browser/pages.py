@@ -1,4 +1,4 @@
-"""The name of each page of the built book."""
+"""The pages of the built book, and how a test opens one."""
 
 from stridebook.course.content import ROOT
 
@@ -9,3 +9,24 @@ PAGES = sorted(
     if path.suffix in (".md", ".ipynb") and path.parent.name != ".ipynb_checkpoints"
 )
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "color_scheme": "dark"}
+
+
+def watched_page(browser, faults, **options):
+    """A page with no network, which adds to `faults` each script error and each try to reach it."""
+
+    def failed(request):
+        if not request.url.startswith(("file:", "data:", "blob:")):
+            faults.append(f"network request: {request.url}")
+
+    page = browser.new_context(offline=True, **options).new_page()
+    page.on("requestfailed", failed)
+    page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
+    page.on("console", lambda note: note.type == "error" and faults.append(note.text))
+    return page
+
+
+def visit(page, folder, name, suffix=""):
+    """Open it from file://, and wait for its widgets."""
+    page.goto((folder / f"{name}.html").as_uri() + suffix)
+    page.wait_for_function("!document.querySelector('[data-sb-widget]:not(:has(> .sb))')")
+    return page

@@ -1,9 +1,9 @@
 """Every page fits a phone, and axe-core finds no serious fault on it, light or dark."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_FILE_PATH
 
-from tests.browser.pages import PAGES, PHONE
+from tests.browser.pages import PAGES, PHONE, visit, watched_page
 
 # The contrast rule takes ten seconds on a chapter, most of whose thousands of words and cells look
 # alike. So it gets one of each look: the longest, since it gives no verdict on a very short text.
@@ -49,26 +49,40 @@ FAULTS = f"""async () => {{
     }}
     // Only their colour sets the words of code apart, and they are most of a page's elements.
     for (const code of document.querySelectorAll(".cell_input pre")) code.textContent += "";
-    return [...faults, ...await run(document, {{rules: {{"color-contrast": {{enabled: false}}}}}})];
+    const off = {{enabled: false}};  // "region" is slow, and its faults are never serious
+    return [...faults, ...await run(document, {{rules: {{"color-contrast": off, region: off}}}})];
 }}"""
 
 
 def faults_of(page):
     settled = "* { transition: none !important; content-visibility: visible !important }"
     page.add_style_tag(content=settled)
-    page.evaluate(Axe().axe_script)
+    page.add_script_tag(url=AXE_FILE_PATH.as_uri())
     return page.evaluate(FAULTS)
 
 
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for all the pages, so that the theme's scripts and axe's are compiled once."""
+    errors = []
+    page = watched_page(browser, errors)
+    yield page, errors
+    page.context.close()
+
+
 @pytest.mark.parametrize("name", PAGES)
-def test_page_wakes_offline_fits_a_phone_and_has_no_serious_fault(open_page, name):
-    page = open_page(name)
+def test_page_wakes_offline_fits_a_phone_and_has_no_serious_fault(tab, built_book, name):
+    page, errors = tab
+    errors.clear()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    visit(page, built_book, name)
     assert faults_of(page) == []
     page.set_viewport_size(PHONE["viewport"])
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     spills = "els => els.filter(el => el.scrollWidth > el.clientWidth + 1).map(el => el.className)"
     assert page.locator(".sb").evaluate_all(spills) == []
     assert page.locator("article img:not([alt])").count() == 0
+    assert errors == []
 
 
 def test_one_faint_word_among_many_is_found(open_page):

@@ -2,11 +2,13 @@
 
 import html
 import re
+import socket
 from urllib.parse import unquote, urlparse
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE
+from tests.browser.pages import PHONE, watched_page
 
 
 def test_no_link_is_dead(built_book):
@@ -20,6 +22,19 @@ def test_no_link_is_dead(built_book):
             target = (path.parent / unquote(address.path)).resolve() if address.path else path
             assert target.exists(), (path.name, link)
             assert not address.fragment or f'id="{address.fragment}"' in texts[target], link
+
+
+def test_a_try_to_reach_the_network_is_stopped_and_noticed(browser):
+    faults = []
+    page = watched_page(browser, faults)
+    with page.context, socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"http://127.0.0.1:{server.getsockname()[1]}/a.png"
+        with page.expect_event("requestfailed"):
+            page.set_content(f'<img src="{address}">')
+        assert f"network request: {address}" in faults
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
 
 
 def test_the_phone_menu_lists_the_chapters(open_page):
