@@ -11,7 +11,7 @@ import nbval.kernel
 import pytest
 from nbformat.v4 import new_output
 
-from tests.forked_kernels import ForkingManager
+from tests.forking import ForkingManager
 
 LONGEST = ("test_accessibility.py", "test_exercises.py", "test_jupyterlab.py", "test_package.py")
 

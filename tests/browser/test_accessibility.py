@@ -36,6 +36,8 @@ FAULTS = f"""async () => {{
         const serious = found.violations.filter((v) => ["serious", "critical"].includes(v.impact));
         return serious.map((v) => [document.documentElement.dataset.theme, v.id, v.nodes[0].html]);
     }};
+    // A link must be underlined or the like. axe would accept a strong colour too, which is slow.
+    axe.configure({{rules: [{{id: "link-in-text-block", any: ["link-in-text-block-style"]}}]}});
     const faults = [];
     for (const theme of ["dark", "light"]) {{
         document.documentElement.dataset.theme = theme;
@@ -83,6 +85,13 @@ def test_page_wakes_offline_fits_a_phone_and_has_no_serious_fault(tab, built_boo
     assert page.locator(".sb").evaluate_all(spills) == []
     assert page.locator("article img:not([alt])").count() == 0
     assert errors == []
+
+
+def test_a_link_told_by_colour_alone_is_found(open_page):
+    page = open_page("book/teaching")
+    link = page.locator("article p > a", has_text="API page").first
+    link.evaluate("link => link.style.cssText = 'text-decoration: none; font-weight: inherit'")
+    assert [fault[1] for fault in faults_of(page)] == ["link-in-text-block"]
 
 
 def test_one_faint_word_among_many_is_found(open_page):

@@ -54,10 +54,15 @@ def page(browser, lab):
     page.set_default_timeout(PATIENCE)
     expect.set_options(timeout=PATIENCE)
     page.goto(f"{lab.url}?token={lab.token}")
-    page.wait_for_function(f"{NOTEBOOK}?.context?.isReady")
+    until(page, f"{NOTEBOOK}?.context?.isReady")
     yield page
     expect.set_options(timeout=None)
     page.close()
+
+
+def until(page, condition):
+    """Playwright would ask at every frame, which keeps the page drawing and slows the kernel."""
+    page.wait_for_function(condition, polling=100)
 
 
 def do(page, command, **arguments):
@@ -67,25 +72,25 @@ def do(page, command, **arguments):
 
 def visit(page, path, **options):
     do(page, "docmanager:open", path=path, **options)
-    page.wait_for_function(f"{NOTEBOOK}.context?.path === '{path}' && {NOTEBOOK}.context.isReady")
+    until(page, f"{NOTEBOOK}.context?.path === '{path}' && {NOTEBOOK}.context.isReady")
 
 
 def wait_for_kernel(page):
-    page.wait_for_function(f"{NOTEBOOK}.sessionContext.session?.kernel?.status === 'idle'")
+    until(page, f"{NOTEBOOK}.sessionContext.session?.kernel?.status === 'idle'")
 
 
 def run_all(page):
     wait_for_kernel(page)
     do(page, "notebook:run-all-cells")
-    code = f"{NOTEBOOK}.model.toJSON().cells.filter((cell) => cell.cell_type === 'code')"
-    page.wait_for_function(f"{code}.every((cell) => cell.execution_count)")
+    code = f"[...{NOTEBOOK}.model.cells].filter((cell) => cell.type === 'code')"
+    until(page, f"{code}.every((cell) => cell.executionCount)")
 
 
 def reopen_without_a_kernel(page, path):
     page.evaluate(f"{NOTEBOOK}.context.save()")
     page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
     page.goto(page.url.partition("/lab")[0] + "/lab?reset")  # so that no script is left
-    page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
+    until(page, "window.jupyterapp?.restored.then(() => true)")
     visit(page, path, kernelPreference={"shouldStart": False, "canStart": False})
 
 
@@ -95,7 +100,7 @@ def count_live_figures(page):
     with_figures = [at for at, cell in enumerate(cells) if "data-sb-widget" in json.dumps(cell)]
     for at in with_figures:
         page.evaluate(f"{NOTEBOOK}.content.scrollToItem({at})")
-        page.wait_for_function(f"{NOTEBOOK}.content.widgets[{at}].node.querySelector('.sb')")
+        until(page, f"{NOTEBOOK}.content.widgets[{at}].node.querySelector('.sb')")
     return len(with_figures)
 
 

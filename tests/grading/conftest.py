@@ -1,10 +1,13 @@
 import os
+import sys
 
 import pytest
 from typer.testing import CliRunner
 
 from stridebook.cli import app
+from stridebook.grading.running import launchers
 from stridebook.grading.running.sandbox import why_unavailable
+from tests.forking import start_worker
 
 
 @pytest.fixture(scope="session")
@@ -17,6 +20,15 @@ def confined():
 def needs_sandbox(confined):
     if not confined:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(why_unavailable())
+
+
+@pytest.fixture(scope="module")
+def forked_workers():
+    """For tests that grade many small classes, and are not about how a worker starts."""
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.platform == "linux":
+            patch.setattr(launchers, "_start_worker", start_worker)
+        yield
 
 
 @pytest.fixture(scope="session")

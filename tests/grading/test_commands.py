@@ -8,6 +8,8 @@ import sys
 import time
 from functools import partial
 
+import pytest
+
 from stridebook.course.content import ROOT
 from tests.grading.submissions import (
     BLANK,
@@ -18,6 +20,8 @@ from tests.grading.submissions import (
     with_odd_columns,
     write_folder,
 )
+
+pytestmark = pytest.mark.usefixtures("forked_workers")
 
 EXAMPLES = ROOT / "examples"
 

@@ -12,6 +12,8 @@ from stridebook.practice.overview import Overview
 from stridebook.practice.sheets import Sheet
 from tests.grading.submissions import FULL, with_odd_columns
 
+pytestmark = pytest.mark.usefixtures("forked_workers")
+
 STATUSES = {"+": "passed", "x": "failed", "o": "not attempted"}
 
 

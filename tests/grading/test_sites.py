@@ -12,6 +12,8 @@ from stridebook.grading.settings import Syllabus
 from tests.grading.marked import CANVAS, marked, uploaded
 from tests.grading.submissions import BLANK, FULL, solved, table, write_folder
 
+pytestmark = pytest.mark.usefixtures("forked_workers")
+
 MOODLE = """Identifier,Full name,Group,Grade,Maximum Grade,Last modified (grade),Feedback comments
 Participant 1,Ann Doe,Team Red,,10.00,-,- good start
 Participant 2,Bo Roe,Team Red,,10.00,-,

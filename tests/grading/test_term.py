@@ -17,6 +17,8 @@ from stridebook.grading.handout import write_handout
 from stridebook.grading.settings import Syllabus
 from tests.grading.submissions import code_of, contents, page_of, table, text_of
 
+pytestmark = pytest.mark.usefixtures("forked_workers")
+
 GUIDE = (ROOT / "book" / "teaching.md").read_text("utf-8")
 WALK = GUIDE.partition("## Try it")[2].partition("\n## ")[0]
 COMMANDS = [shlex.split(line)[1:] for line in WALK.splitlines() if line.startswith("stridebook ")]

@@ -2,8 +2,12 @@
 
 import shutil
 
+import pytest
+
 from stridebook.course.content import ROOT
 from tests.grading.submissions import grades, table
+
+pytestmark = pytest.mark.usefixtures("forked_workers")
 
 
 def test_its_marks_stand_until_a_regrade_is_asked_for(tmp_path, run, monkeypatch):

@@ -1,0 +1,87 @@
+"""Processes forked from one that has imported torch, since that import is most of a short run.
+
+nbval's kernels start this way, and the workers of tests about a class's bookkeeping. Each imports
+stridebook for itself. The tests of JupyterLab, the sandbox, scores and the wheel start real ones.
+"""
+
+import gc
+import multiprocessing
+import os
+import runpy
+import socket
+import sys
+import threading
+from types import SimpleNamespace
+
+from jupyter_client import KernelManager, LocalProvisioner
+
+PRELOADED = ["torch", "ipykernel.kernelapp", "ipykernel.debugger", __name__]
+
+
+def _fork(target, *arguments):
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(PRELOADED)
+    process = context.Process(target=target, args=arguments)
+    process.start()
+    return process
+
+
+def _run_module(module, arguments, environment):
+    gc.freeze()  # or the collector would touch, and so copy, all of torch's objects
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv[1:] = arguments
+    runpy.run_module(module, run_name="__main__", alter_sys=True)
+
+
+def _be_a_worker(mode, grader):
+    import torch
+
+    from stridebook.grading.running.launchers import SETTINGS
+
+    torch.set_num_threads(1)
+    os.dup2(grader.detach(), 0)
+    _run_module("stridebook.grading.running.worker", [mode], SETTINGS)
+
+
+def start_worker(mode, stdin, stdout):
+    """Stands in for the function that the grader's `Forker` starts its worker with."""
+    with socket.socket(fileno=os.dup(stdin)) as grader:
+        return SimpleNamespace(wait=_fork(_be_a_worker, mode, grader).join)
+
+
+def _be_a_kernel(arguments, folder, environment):
+    os.chdir(folder)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+    threading.Thread(target=_end_with_the_tests, daemon=True).start()
+    plain = "--InteractiveShell.xmode=Plain"  # a traceback is not compared, and is slow to dress
+    _run_module("ipykernel_launcher", [*arguments, plain], environment)
+
+
+def _end_with_the_tests():
+    multiprocessing.parent_process().join()
+    os._exit(1)
+
+
+class _Provisioner(LocalProvisioner):
+    async def launch_kernel(self, cmd, cwd, env, **options):
+        self.process = _fork(_be_a_kernel, cmd[cmd.index("-f") :], cwd, env)
+        return self.connection_info
+
+    async def poll(self):
+        return self.process.exitcode if self.process else 0
+
+    async def wait(self):
+        self.process.join()
+        status, self.process = self.process.exitcode, None
+        return status
+
+    async def send_signal(self, signum):
+        if await self.poll() is None:
+            os.kill(self.process.pid, signum)
+
+
+class ForkingManager(KernelManager):
+    def __init__(self, **options):
+        super().__init__(**options)
+        self.provisioner = _Provisioner(kernel_spec=self.kernel_spec, parent=self)
