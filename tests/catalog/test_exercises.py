@@ -144,7 +144,7 @@ def test_the_task_opens_with_an_estimate(chapter, exercise):
 
 def test_the_task_states_the_rules_that_are_checked(chapter, exercise):
     stated = task_of(chapter, exercise).partition("**Rules:** ")[2].removesuffix(".")
-    assert stated == "; ".join(rule.name for rule in exercise.rules)
+    assert stated == "; ".join(map(str, exercise.rules))
 
 
 def test_hints_and_section_exist(chapter, exercise):

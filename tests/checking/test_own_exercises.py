@@ -141,3 +141,29 @@ def test_wrong_values_that_come_with_a_write_name_the_write(tmp_path):
     exercise = own(tmp_path, "return x + 1")
     assert "writes to x" in verdict(exercise, lambda x: x.fill_(-1)).cause
     assert "writes" not in verdict(exercise, lambda x: x * 0).cause
+
+
+@pytest.mark.parametrize("name", ["shape", "values", "inputs", "gradients", "outcome", "few"])
+def test_a_rule_may_have_the_name_of_another(tmp_path, name):
+    rules = f"rules=[Rule('few', lambda a, b: None, ''), Rule({name!r}, few, 'Fewer.')]"
+    own(tmp_path, "return x * 1 * 1 * 1 * 1 * -1", rules, OWN_CODE)
+
+    def f(x):
+        return x * 1 * 1 * 1 * 1 * -1
+
+    result = sb.check(f, exercises=tmp_path / "own.py")
+    assert (result.broken_rule, result.cause) == (name, "Fewer.")
+    assert f"few right; '{name}' holds on 0 of" in str(result)
+    assert "few calls" in result._repr_mimebundle_()["text/html"]
+    assert not result.arguments[0].requires_grad
+
+
+def test_a_rules_label_changes_only_what_is_read(tmp_path):
+    options = "rules=[Rule('few', few, 'Fewer.', label='four calls at most')], "
+    options += "mistakes=[Mistake('few', lambda x: x * 1 * 1 * 1 * 1 * -1, 'Five.')]"
+    exercise = own(tmp_path, "return -x", options, OWN_CODE)
+    for each in (exercise, unseal(seal(exercise))):
+        found = verdict(each, lambda x: x * 1 * 1 * 1 * 1 * -1)
+        assert (found.broken_rule, found.cause) == ("few", "Five.")
+        assert "'four calls at most' holds" in str(found)
+        assert "inputs, four calls at most, gradients" in str(verdict(each, lambda x: -x))

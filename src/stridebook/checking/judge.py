@@ -1,13 +1,20 @@
 """Turn observations into a verdict, by setting them beside the reference's."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from stridebook.checking.facts import Observation, Raised, Value
-from stridebook.checking.properties import Mismatch, Rule, differ
+from stridebook.checking.properties import About, Mismatch, Rule, differ
 from stridebook.checking.specification import Exercise, Mistake
 from stridebook.checking.verdict import Verdict, explain
 
 Failures = dict[int, Mismatch]  # by case number
+
+
+class Broken(NamedTuple):
+    rule: Rule
+    earlier: list[Rule]  # these hold
+    failures: Failures
 
 
 class Judge:
@@ -18,35 +25,38 @@ class Judge:
         self.trial = exercise.trial(seed)
         self.expected = exercise.observations_of(exercise.reference, self.trial)
         self._rules = exercise.all_rules()
-        self._mentioned = {rule.name for rule in self._rules if self._applies(rule)}
         self._failures_of: dict[Mistake, Failures] = {}
 
     def __call__(self, seen: Sequence[Observation]) -> Verdict:
         name = self.exercise.name
         if all(str(observation.raised) == "NotImplementedError" for observation in seen):
             return Verdict(name, "not attempted")
-        held: list[str] = []
-        for rule in self._rules:
+        if not (broken := self.first_broken(seen)):
+            held = ", ".join(map(str, filter(self._applies, self._rules)))
+            return Verdict(name, "passed", [f"{len(seen)} cases: {held}"])
+        rule, earlier, failures = broken
+        number = min(failures, key=lambda n: self.trial.cases[n].size)
+        tally = f"{len(seen) - len(failures)} of {len(seen)}"
+        case, mismatch = self.trial.cases[number], failures[number]
+        cause = self._known_cause(rule, failures) or mismatch.advice or rule.advice
+        details = explain(list(filter(self._applies, earlier)), rule, tally, case, mismatch)
+        return Verdict(name, "failed", details, rule.name, cause)
+
+    def first_broken(self, seen: Sequence[Observation]) -> Broken | None:
+        for at, rule in enumerate(self._rules):
             if failures := self._failures(rule, seen):
-                number = min(failures, key=lambda n: self.trial.cases[n].size)
-                tally = f"{len(seen) - len(failures)} of {len(seen)}"
-                case, mismatch = self.trial.cases[number], failures[number]
-                cause = self._known_cause(rule, failures) or mismatch.advice or rule.advice
-                details = explain(held, rule.name, tally, case, mismatch)
-                return Verdict(name, "failed", details, rule.name, cause)
-            if rule.name in self._mentioned:
-                held.append(rule.name)
-        return Verdict(name, "passed", [f"{len(seen)} cases: {', '.join(held)}"])
+                return Broken(rule, self._rules[:at], failures)
+        return None
 
     def _applies(self, rule: Rule) -> bool:
         """Whether a rule tested anything here, and so deserves a mention."""
-        if rule.name in ("shape", "dtype"):
+        if rule.about is About.TENSORS:
             return any(expected.result.arrays() for expected in self.expected)
-        if rule.name == "inputs":
+        if rule.about is About.INPUTS:
             return any(case.storages for case in self.trial.cases)
-        if rule.name == "gradients":
+        if rule.about is About.GRADIENT:
             return any(expected.gradient for expected in self.expected)
-        return rule.name != "outcome"
+        return rule.about is not About.OUTCOME
 
     def _failures(self, rule: Rule, seen: Sequence[Observation]) -> Failures:
         pairs = enumerate(zip(self.expected, seen, strict=True))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ class Mismatch(NamedTuple):
     advice: str = ""  # in place of the rule's own, which does not fit this way of breaking it
 
 
+Test = Callable[[Observation, Observation], Mismatch | None]
+
+
 @dataclass(frozen=True)
 class _Labelled:
     """Many cases may fail and only one is shown, so a value is not printed until then."""
@@ -29,16 +33,32 @@ class _Labelled:
         return f"{self.label} {self.value}"
 
 
+class About(Enum):
+    """What a rule looks at. This, not its name, decides how it is reported and drawn."""
+
+    OUTCOME = auto()  # whether the answer returns or raises
+    RESULT = auto()
+    TENSORS = auto()  # those in the result, which may have none
+    INPUTS = auto()
+    GRADIENT = auto()
+    TASK = auto()  # something more that a task asks for
+
+
 @dataclass(frozen=True)
 class Rule:
     """One thing to hold on every case. `test` sets the reference beside the answer."""
 
-    name: str  # its id: stored results and instructors' own mistakes hold it, so it never changes
-    test: Callable[[Observation, Observation], Mismatch | None]
+    name: str  # its id: stored results and known mistakes hold it, so it never changes
+    test: Test
     advice: str  # the likely cause, when no known mistake fits
     watch: str = ""  # what the observer must record for it
     forbids: tuple[str, ...] = ()  # calls, for a rule made by `without`
     reads_calls: bool = True  # logging calls slows each one, so a rule may say that it needs none
+    label: str = ""  # what learners read, if not its name
+    about: About = About.TASK
+
+    def __str__(self) -> str:
+        return self.label or self.name
 
 
 def watched_for(rules: Sequence[Rule]) -> frozenset[str]:
@@ -228,19 +248,36 @@ def _gradient(expected: Observation, got: Observation) -> Mismatch | None:
 
 def result_properties(tolerance: Tolerance) -> list[Rule]:
     """Judged first, in this order, before a task's own rules."""
-    rule = partial(Rule, reads_calls=False)
+
+    def rule(name: str, about: About, test: Test, advice: str) -> Rule:
+        return Rule(name, test, advice, reads_calls=False, about=about)
+
     return [
-        rule("outcome", _outcome, "Call your function on this input and see what it does."),
-        rule("type", _type, "Look at what the task asks you to return."),
-        rule("shape", _shape, "Print the shape after each step, and name every axis."),
-        rule("dtype", _dtype, "Follow the dtype step by step: casts, promotion and new tensors."),
+        rule(
+            "outcome",
+            About.OUTCOME,
+            _outcome,
+            "Call your function on this input and see what it does.",
+        ),
+        rule("type", About.RESULT, _type, "Look at what the task asks you to return."),
+        rule(
+            "shape", About.TENSORS, _shape, "Print the shape after each step, and name every axis."
+        ),
+        rule(
+            "dtype",
+            About.TENSORS,
+            _dtype,
+            "Follow the dtype step by step: casts, promotion and new tensors.",
+        ),
         rule(
             "values",
+            About.RESULT,
             partial(_values, tolerance),
             "Work this input through by hand, and find the first step that differs.",
         ),
         rule(
             "inputs",
+            About.INPUTS,
             partial(_inputs, tolerance),
             "The input is written to, but is left with the wrong values.",
         ),
@@ -253,4 +290,5 @@ GRADIENT = Rule(
     "detach, .data, tolist, NumPy and torch.tensor(...) all leave the graph behind.",
     watch="gradient",
     reads_calls=False,
+    about=About.GRADIENT,
 )

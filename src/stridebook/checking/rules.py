@@ -1,7 +1,11 @@
-"""The rules that a task may state. A rule's name is the phrase that the task's text uses.
+"""The rules that a task may state. A `Mistake` gives a rule by its name, such as "a view".
 
 They are `A_VIEW`, `A_VIEW_IF_POSSIBLE`, `A_NEW_TENSOR`, `CONTIGUOUS`, `NO_COPY`, `PLAIN_PYTHON`,
 `NO_LOOP`, `BY_EINSUM`, `ANY_DEVICE` and `without("name", ...)`, all in `checking.rules`.
+
+One of your own is `Rule(name, test, advice)`. `test(expected, got)` sets the reference's
+observation beside the answer's, and returns `Mismatch(wanted, found)` or None. Results store the
+name, so to reword a rule, give it a `label`.
 """
 
 from collections.abc import Callable

@@ -71,7 +71,7 @@ def seal(exercise: Exercise) -> str:
         "trial": replace(trial, drive=None),
         "expected": recorded(exercise.reference),
         "mistakes": [(m.breaks, recorded(m.answer), m.sentence) for m in exercise.mistakes],
-        "rules": [(r.name, _source_of_test(r), r.advice, r.watch) for r in exercise.rules],
+        "rules": [(r.name, _source_of_test(r), r.advice, r.watch, r.label) for r in exercise.rules],
         "drive": _source(exercise.drive) if exercise.drive else "",
     }
     try:
@@ -109,9 +109,9 @@ def _source_of_test(rule: Rule) -> str:
     return _source(rule.test)
 
 
-def _rule(name: str, test: str, advice: str, watch: str) -> Rule:
+def _rule(name: str, test: str, advice: str, watch: str, label: str = "") -> Rule:
     if test:
-        return Rule(name, _function(test), advice, watch)
+        return Rule(name, _function(test), advice, watch, label=label)
     return _OUR_RULES.get(name) or rules.without(*name.removeprefix("without ").split(" or "))
 
 

@@ -10,6 +10,7 @@ from stridebook.checking.describe import MAX_ITEMS
 from stridebook.checking.facts import MAX_ELEMENTS, Observation, Value
 from stridebook.checking.judge import Judge
 from stridebook.checking.observing import observe
+from stridebook.checking.properties import About
 from stridebook.checking.specification import PUBLIC_SEED, Exercise
 from stridebook.errors import UserError
 
@@ -67,8 +68,8 @@ def _reference_faults(judge: Judge) -> Iterator[Fault]:
     if all(seen.raised or (seen.result.kind == "None" and not seen.changed) for seen in expected):
         error = next((f" It raises {seen.raised}" for seen in expected if seen.raised), "")
         yield Fault(f"has a reference that gives no result on any case.{error}".removesuffix("."))
-    again = judge(observe(exercise.reference, judge.trial))
-    if again.broken_rule in ("outcome", "type", "shape", "dtype", "values", "inputs"):
+    again = judge.first_broken(observe(exercise.reference, judge.trial))
+    if again and again.rule.about not in (About.TASK, About.GRADIENT):
         yield Fault("has a reference that gives another result when it is run again")
 
 

@@ -9,10 +9,11 @@ from torch import Tensor
 from stridebook.checking.cases import Case
 from stridebook.checking.describe import describe
 from stridebook.checking.facts import Raised
-from stridebook.checking.properties import Mismatch
+from stridebook.checking.properties import About, Mismatch, Rule
 
 Status = Literal["passed", "failed", "not attempted"]
 MARKS = {"passed": "✓", "failed": "✗", "not attempted": "○"}
+RUNS, SYNTAX = "runs", "syntax"  # the ids in `broken_rule` where there was nothing to judge
 WIDTH = 2000  # of one value; only a freak result is longer, and is cut short
 MAX_WRITTEN = 256  # elements of an input that are written out
 
@@ -43,10 +44,12 @@ class Verdict(msgspec.Struct, frozen=True):
         return lines
 
 
-def explain(held: list[str], broken: str, tally: str, case: Case, mismatch: Mismatch) -> list[str]:
+def explain(
+    held: list[Rule], broken: Rule, tally: str, case: Case, mismatch: Mismatch
+) -> list[str]:
     """What passed, the input that did not, and expected beside actual."""
-    right = f"{', '.join(held)} right; " if held else ""
-    what = "runs as it should" if broken == "outcome" else f"'{broken}' holds"
+    right = f"{', '.join(map(str, held))} right; " if held else ""
+    what = "runs as it should" if broken.about is About.OUTCOME else f"'{broken}' holds"
     return [f"So far:   {right}{what} on {tally} cases", input_line(case), *contrast(mismatch)]
 
 

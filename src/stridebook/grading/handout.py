@@ -97,7 +97,7 @@ def _own_task(exercise: Exercise) -> tuple[str, str]:
     """The task is the reference's docstring."""
     parts = [f"## `{exercise.name}`", inspect.getdoc(exercise.reference) or ""]
     if exercise.rules:
-        parts.append(f"**Rules:** {'; '.join(rule.name for rule in exercise.rules)}.")
+        parts.append(f"**Rules:** {'; '.join(map(str, exercise.rules))}.")
     parameters = []
     for parameter in inspect.signature(exercise.reference).parameters.values():
         try:

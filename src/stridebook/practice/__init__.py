@@ -15,7 +15,7 @@ from stridebook.checking import Exercise, Judge, Verdict
 from stridebook.checking.facts import Raised
 from stridebook.checking.properties import Mismatch
 from stridebook.checking.specification import PUBLIC_SEED
-from stridebook.checking.verdict import contrast, input_line
+from stridebook.checking.verdict import RUNS, contrast, input_line
 from stridebook.practice import call_site, limit
 from stridebook.practice.examples import Example, simplest_failure
 from stridebook.practice.overview import Overview
@@ -88,7 +88,7 @@ def _examine(answer: Callable[..., Any], judge: Judge) -> tuple[Verdict, Example
     verdict = judge(seen)
     if verdict.status != "failed":
         return verdict, None
-    example = simplest_failure(answer, judge, seen, verdict.broken_rule)
+    example = simplest_failure(answer, judge, seen)
     details = [verdict.details[0], input_line(example.case), *contrast(example.mismatch)]
     return msgspec.structs.replace(verdict, details=details), example
 
@@ -101,7 +101,7 @@ def _overrun(judge: Judge, stop: limit.TimeUp) -> tuple[Verdict, Example]:
     mismatch = Mismatch(wanted, stopped)
     details = [input_line(stop.case), *contrast(mismatch)]
     cause = "A loop never ends, or is far too slow. Follow its condition by hand, on this input."
-    verdict = Verdict(judge.exercise.name, "failed", details, "runs", cause)
+    verdict = Verdict(judge.exercise.name, "failed", details, RUNS, cause)
     return verdict, Example(stop.case, expected, None, mismatch)
 
 

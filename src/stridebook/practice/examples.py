@@ -6,7 +6,6 @@ Every input tried comes from the exercise's own case function, so the task allow
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -17,7 +16,8 @@ from torch import Tensor
 from stridebook.checking import Draw, Exercise, Judge, observe
 from stridebook.checking.cases import Case, Trial
 from stridebook.checking.facts import Observation, Raised
-from stridebook.checking.properties import Mismatch, watched_for
+from stridebook.checking.judge import Broken
+from stridebook.checking.properties import About, Mismatch, Rule, watched_for
 from stridebook.checking.specification import GROWTH, PUBLIC_SEED
 from stridebook.layout import Shape, contiguous_strides
 from stridebook.practice.limit import TimeUp, observe_within
@@ -34,6 +34,10 @@ class Example(NamedTuple):
     expected: Observation | None  # None if the answer was stopped on an input that only grew
     got: Observation | None  # None if it was stopped
     mismatch: Mismatch
+    rule: Rule | None = None  # None if it was stopped
+
+    def is_about(self, subject: About) -> bool:
+        return self.rule is not None and self.rule.about is subject
 
 
 @dataclass(frozen=True)
@@ -83,14 +87,17 @@ class _Search:
     """Grants one wish at a time, and keeps it if the answer still fails in the same way."""
 
     def __init__(
-        self, answer: Callable[..., Any], exercise: Exercise, rule: str, number: int, start: Example
+        self,
+        answer: Callable[..., Any],
+        exercise: Exercise,
+        broken: Broken,
+        number: int,
+        start: Example,
     ) -> None:
         self.best = start
         self._answer, self._exercise, self._number = answer, exercise, number
         self._wishes = _Wishes()
-        rules = exercise.all_rules()
-        self._earlier = list(takewhile(lambda earlier: earlier.name != rule, rules))
-        self._rule = rules[len(self._earlier)]
+        self._earlier, self._rule = broken.earlier, broken.rule
         self._watch = watched_for([*self._earlier, self._rule])
 
     def run(self) -> None:
@@ -137,23 +144,24 @@ class _Search:
         [got] = observe_within(SECONDS, self._answer, trial)
         if any(rule.test(expected, got) for rule in self._earlier):
             return False
-        mismatch = self._rule.test(expected, got)
-        if not mismatch or _way(found := Example(case, expected, got, mismatch)) != _way(self.best):
+        if not (mismatch := self._rule.test(expected, got)):
+            return False
+        found = Example(case, expected, got, mismatch, self._rule)
+        if _way(found) != _way(self.best):
             return False
         self.best, self._wishes = found, wishes
         return True
 
 
-def simplest_failure(
-    answer: Callable[..., Any], judge: Judge, seen: list[Observation], broken: str
-) -> Example:
+def simplest_failure(answer: Callable[..., Any], judge: Judge, seen: list[Observation]) -> Example:
     """It fails as the smallest failing case does, so the verdict's cause holds for it."""
     exercise = judge.exercise
-    rule = next(rule for rule in exercise.all_rules() if rule.name == broken)
-    failing = {}
-    for number, (case, expected, got) in enumerate(zip(judge.trial.cases, judge.expected, seen)):
-        if mismatch := rule.test(expected, got):
-            failing[number] = Example(case, expected, got, mismatch)
+    broken = judge.first_broken(seen)
+    assert broken is not None
+    failing = {
+        n: Example(judge.trial.cases[n], judge.expected[n], seen[n], mismatch, broken.rule)
+        for n, mismatch in broken.failures.items()
+    }
     numbers = sorted(failing, key=lambda number: failing[number].case.size)
     smallest = failing[numbers[0]]
     drawn = [n for n in numbers if n < exercise.count and _way(failing[n]) == _way(smallest)]

@@ -15,7 +15,7 @@ from stridebook.checking import Exercise, rules
 from stridebook.checking.cases import Case, Trial
 from stridebook.checking.describe import describe
 from stridebook.checking.facts import Array, Observation, Value
-from stridebook.checking.properties import differ
+from stridebook.checking.properties import About, differ
 from stridebook.checking.tolerance import Tolerance
 from stridebook.checking.verdict import shorten
 from stridebook.practice.examples import SECONDS, Example
@@ -44,21 +44,21 @@ def failure_figure(result: Result, context: Context) -> Widget:
         "headline": headline,
         "notes": dict(notes),
         "inputs": [(name, _node(describe(x, {}))) for name, x in arguments.items()],
-        **_results(example, result.broken_rule, context.exercise),
-        "storages": _storages(context, example, result.broken_rule),
+        **_results(example, context.exercise),
+        "storages": _storages(context, example),
     }
     return Widget("failure", state, f"<pre>{escape(repr(result))}</pre>")
 
 
-def _results(example: Example, broken: str, exercise: Exercise) -> State:
+def _results(example: Example, exercise: Exercise) -> State:
     """Each side is a few words, a drawing, or both."""
-    wanted, found = (_subject(seen, example, broken) for seen in (example.expected, example.got))
+    wanted, found = (_subject(seen, example) for seen in (example.expected, example.got))
     terms = example.expected.input_size if example.expected else 0
     tolerance = replace(exercise.tolerance, terms=terms)
-    if broken == "gradients":
+    if example.is_about(About.GRADIENT):
         tolerance = Tolerance(terms=max(terms, 1))
     words = [_words(side) for side in (example.mismatch.expected, example.mismatch.got)]
-    if broken == "gradients" and wanted and found:
+    if example.is_about(About.GRADIENT) and wanted and found:
         words = ["the gradient at each slot of the inputs' storage"] * 2
     return {
         "expected": {"words": words[0], "node": wanted and _node(wanted, found, tolerance)},
@@ -70,16 +70,16 @@ def _words(side: object) -> str:
     return "" if isinstance(side, Value) else shorten(side)
 
 
-def _subject(seen: Observation | None, example: Example, broken: str) -> Value | None:
+def _subject(seen: Observation | None, example: Example) -> Value | None:
     """What the broken rule is about: the result, the gradient, or an input as it was left."""
     if seen is None or seen.raised:
         return None
-    if broken == "gradients":
+    if example.is_about(About.GRADIENT):
         return seen.gradient
-    if broken == "inputs" and example.expected and example.got:
+    if example.is_about(About.INPUTS) and example.expected and example.got:
         changed = sorted(example.expected.changed | example.got.changed)
         name = next(
-            (n for n in changed if str(example.mismatch.expected).startswith(n)), changed[0]
+            (n for n in changed if str(example.mismatch.expected).startswith(f"{n} ")), changed[0]
         )
         before = example.case.build(example.case.fresh_storages())[name]
         return seen.changed.get(name) or describe(before, {})
@@ -139,12 +139,12 @@ def _text(value: complex, dtype: str, digits: int) -> str:
     )
 
 
-def _storages(context: Context, example: Example, broken: str) -> list[State]:
+def _storages(context: Context, example: Example) -> list[State]:
     """The result's storage if the task is about memory; else the inputs', if a layout is odd."""
     case, asked = example.case, context.exercise.rules
-    about_layout = [rule.name for rule in asked if not rule.watch and not rule.forbids]
+    about_layout = [rule for rule in asked if not rule.watch and not rule.forbids]
     tensors = dict(_tensors("", case.build(case.fresh_storages())))
-    in_memory = broken in about_layout or any(rule in VIEW_RULES for rule in asked)
+    in_memory = example.rule in about_layout or any(rule in VIEW_RULES for rule in asked)
     if in_memory and example.got and example.got.result.arrays() and not example.got.changed:
         tensors = _inputs_and_result(context, case)
     elif all(x.is_contiguous() and not x.storage_offset() for x in tensors.values()):

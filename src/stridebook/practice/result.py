@@ -12,6 +12,7 @@ import torch
 
 from stridebook.checking import Exercise, Verdict
 from stridebook.checking.facts import Value
+from stridebook.checking.properties import About
 from stridebook.checking.rules import ANY_DEVICE
 from stridebook.practice.examples import Example
 from stridebook.practice.solutions import books_answer
@@ -97,9 +98,10 @@ class Result(Verdict, frozen=True, dict=True):
         return self._context, self._context.example
 
     def _inputs(self) -> tuple[Any, ...]:
-        case = self._failure()[1].case
+        example = self._failure()[1]
+        case = example.case
         inputs = tuple(case.build(case.fresh_storages()).values())
-        if self.broken_rule == "gradients":
+        if example.is_about(About.GRADIENT):
             for x in tensors_in(inputs):
                 x.requires_grad_(x.is_floating_point() or x.is_complex())
         return inputs
@@ -116,20 +118,20 @@ class Result(Verdict, frozen=True, dict=True):
         if self.warning:
             lines.insert(0, f"Warning:  {self.warning}")
         if self._context and self._context.example:
-            lines.append(f"Replay:   {self._how_to_replay(self._context.exercise)}")
+            lines.append(f"Replay:   {self._how_to_replay()}")
         return [headline, *lines]
 
-    def _how_to_replay(self, exercise: Exercise) -> str:
-        name = self.exercise
+    def _how_to_replay(self) -> str:
+        context, example = self._failure()
+        name, exercise, wanted = self.exercise, context.exercise, example.expected
         call = "result.repeat()" if exercise.drive else f"{name}(*result.arguments)"
         text = f"after `result = sb.check({name})`, run `{call}` and see `result.expected`."
-        wanted = self._context and self._context.example and self._context.example.expected
         if wanted and wanted.changed and not exercise.drive:
             text = f"after `result = sb.check({name})` and `given = result.arguments`, "
             text += f"run `{name}(*given)` and look at `given`."
         if exercise.drive:
             text += " Your function's first call gets `result.arguments`."
-        if self.broken_rule == ANY_DEVICE.name:
+        if example.rule is ANY_DEVICE:
             text += " Those inputs are on the CPU: look for a tensor that would stay there."
         return text
 

@@ -10,6 +10,7 @@ import msgspec
 
 from stridebook.checking import Exercise, Judge, Verdict
 from stridebook.checking.facts import Observation
+from stridebook.checking.verdict import RUNS, SYNTAX
 from stridebook.grading.marking.obstacles import obstacle
 from stridebook.grading.program.statements import Program
 from stridebook.grading.running.runner import INTERFERED, Look, Outcome, Runner
@@ -82,22 +83,22 @@ def _result(program: Program, judges: dict[str, Judge], outcome: Outcome) -> Res
 
 def _without_a_look(name: str, program: Program) -> tuple[Verdict, str]:
     if code := program.answer(name):
-        return _failure(name, "runs", "Running its definition gave no function."), code
+        return _failure(name, RUNS, "Running its definition gave no function."), code
     if name in program.syntax_errors:
         message, code = program.syntax_errors[name]
-        return _failure(name, "syntax", "It has a syntax error.", message), code
+        return _failure(name, SYNTAX, "It has a syntax error.", message), code
     return Verdict(name, "not attempted"), ""
 
 
 def _judged(judge: Judge, look: Look) -> tuple[Verdict, list[Observation]]:
     name = judge.exercise.name
     if look.accident:
-        return _failure(name, "runs", look.accident), []
+        return _failure(name, RUNS, look.accident), []
     try:
         seen = _DECODER.decode(look.observations)
         return judge(seen), seen
     except (ValueError, LookupError, OverflowError, RecursionError, msgspec.DecodeError):
-        return _failure(name, "runs", f"It {INTERFERED}."), []
+        return _failure(name, RUNS, f"It {INTERFERED}."), []
 
 
 def _failure(name: str, rule: str, cause: str, detail: str = "") -> Verdict:

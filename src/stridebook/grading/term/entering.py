@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from stridebook.checking.verdict import RUNS, SYNTAX
 from stridebook.grading.gradebook.row import Judged, Row
 from stridebook.grading.gradebook.rows import Gradebook
 from stridebook.grading.marking.judging import Result
@@ -132,6 +133,6 @@ def _reasons_to_look(result: Result, names: list[str]) -> list[str]:
             exercises[f"{stands}; --regrade gives {result.overruled[name]!r}."].append(name)
         elif name in result.obstacles:
             exercises[result.obstacles[name]].append(name)
-        elif verdict.broken_rule in ("runs", "syntax"):
+        elif verdict.broken_rule in (RUNS, SYNTAX):
             exercises[verdict.cause].append(name)
     return [f"{', '.join(found)}: {reason}" for reason, found in exercises.items()]
