@@ -11,6 +11,7 @@ from stridebook import catalog
 from stridebook.checking import Judge, observe
 from stridebook.checking.sealed import seal, unseal
 from stridebook.checking.validation import validate
+from stridebook.course.content import ROOT
 
 HEAD = """import numpy as np, torch
 from stridebook.checking import Mistake, exercise, rules
@@ -167,3 +168,43 @@ def test_a_rules_label_changes_only_what_is_read(tmp_path):
         assert (found.broken_rule, found.cause) == ("few", "Five.")
         assert "'four calls at most' holds" in str(found)
         assert "inputs, four calls at most, gradients" in str(verdict(each, lambda x: -x))
+
+
+@pytest.mark.parametrize(
+    ("fact", "wrong"),
+    [
+        ("got.copied_bytes", lambda x: x.t().clone()),
+        ("got.calls_when_grown > len(got.calls)", lambda x: torch.stack([r[:] for r in x], 1)),
+    ],
+)
+@pytest.mark.parametrize("test", ["direct", "through", "partial(direct)", "enclosing(direct)"])
+def test_what_a_rule_reads_is_recorded(tmp_path, fact, wrong, test):
+    before = f"""from functools import partial
+def direct(expected, got): return Mismatch("little", "much") if {fact} else None
+def through(expected, got): return direct(expected, got)
+def enclosing(inner): return lambda *pair: inner(*pair)"""
+    exercise = own(tmp_path, "return x.t()", f"rules=[Rule('mine', {test}, '')]", before)
+    assert verdict(exercise, wrong).broken_rule == "mine"
+    assert verdict(exercise, lambda x: x.mT).passed
+
+
+@pytest.mark.parametrize(
+    ("test", "cause"), [("got.nothing", "AttributeError"), ("True", "must return a Mismatch")]
+)
+def test_a_rule_that_cannot_judge_the_reference_is_refused(tmp_path, test, cause):
+    with pytest.raises(sb.UserError, match=f"reference of f.*rule 'mine'.*{cause}"):
+        own(tmp_path, "return -x", f"rules=[Rule('mine', lambda expected, got: {test}, '')]")
+
+
+def test_a_handouts_rule_may_not_take_the_words_of_ours(tmp_path):
+    validate(own(tmp_path, "return -x", "rules=[Rule('no loop', few, '', label='few')]", OWN_CODE))
+    with pytest.raises(sb.UserError, match="called 'no loop'"):
+        validate(own(tmp_path, "return -x", "rules=[Rule('no loop', few, '')]", OWN_CODE))
+
+
+def test_the_rule_on_the_api_page_works(tmp_path):
+    page = (ROOT / "book" / "reference" / "api.md").read_text("utf-8")
+    shown = page.partition("A rule of your own")[2].split("```")[1].removeprefix("python")
+    exercise = own(tmp_path, "return -x", "rules=[FEW]", shown)
+    validate(exercise)
+    assert "'two calls at most' holds on 0" in str(verdict(exercise, lambda x: x * 1 * 1 * -1))

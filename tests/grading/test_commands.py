@@ -103,3 +103,21 @@ def test_bad_input_is_one_line(run, tmp_path):
     assert "not a zip" in run("grade", tmp_path / "a.zip", "--out", tmp_path / "out", status=1)
     assert "does not exist" in run("check", tmp_path / "absent", status=1)
     assert "No assignment is called" in run("gradescope", "01", status=1)
+
+
+def test_a_rule_that_raises_is_blamed_and_mending_it_restores_the_mark(run, tmp_path):
+    mine = """from stridebook.checking import exercise, rules
+def last(expected, got):
+    return rules.Mismatch("no clone", "one") if got.calls[-1] == "clone" else None
+@exercise(lambda draw: (draw.tensor(2),), rules=[rules.Rule("mine", last, "")])
+def same(x):
+    return x.view_as(x)
+"""
+    write_folder(tmp_path, {"a.ipynb": notebook("def same(x): return x"), "own.py": mine.encode()})
+    command = ["grade", tmp_path / "a.ipynb", "--out", tmp_path / "out"]
+    command += ["--exercises", tmp_path / "own.py"]
+    said = " ".join(run(*command).split())
+    assert "rule 'mine' could not judge" in said and "IndexError" in said
+    (tmp_path / "own.py").write_text(mine.replace('[-1] == "clone"', '[-1:] == ["clone"]'))
+    run(*command)
+    assert grades(tmp_path / "out")["a"]["score"] == "1"

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stridebook.checking.facts import Observation, Raised, Value
-from stridebook.checking.properties import About, Mismatch, Rule, differ
+from stridebook.checking.properties import differ
+from stridebook.checking.rule import About, Mismatch, Rule
 from stridebook.checking.specification import Exercise, Mistake
 from stridebook.checking.verdict import Verdict, explain
 
@@ -60,7 +61,7 @@ class Judge:
 
     def _failures(self, rule: Rule, seen: Sequence[Observation]) -> Failures:
         pairs = enumerate(zip(self.expected, seen, strict=True))
-        return {number: found for number, pair in pairs if (found := rule.test(*pair))}
+        return {number: found for number, pair in pairs if (found := rule.mismatch(*pair))}
 
     def _known_cause(self, rule: Rule, failures: Failures) -> str:
         """The sentence of a known mistake that fails on the same cases, in the same way."""

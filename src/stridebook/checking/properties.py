@@ -1,25 +1,14 @@
 """What is asked of every answer, whatever its task: type, shape, dtype, values and so on."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from stridebook.checking.facts import Array, Observation, Value
+from stridebook.checking.rule import About, Mismatch, Rule, Test
 from stridebook.checking.tolerance import Tolerance, size_of, was_narrowed
-
-
-class Mismatch(NamedTuple):
-    expected: object
-    got: object
-    where: str = ""
-    advice: str = ""  # in place of the rule's own, which does not fit this way of breaking it
-
-
-Test = Callable[[Observation, Observation], Mismatch | None]
 
 
 @dataclass(frozen=True)
@@ -31,40 +20,6 @@ class _Labelled:
 
     def __str__(self) -> str:
         return f"{self.label} {self.value}"
-
-
-class About(Enum):
-    """What a rule looks at. This, not its name, decides how it is reported and drawn."""
-
-    OUTCOME = auto()  # whether the answer returns or raises
-    RESULT = auto()
-    TENSORS = auto()  # those in the result, which may have none
-    INPUTS = auto()
-    GRADIENT = auto()
-    TASK = auto()  # something more that a task asks for
-
-
-@dataclass(frozen=True)
-class Rule:
-    """One thing to hold on every case. `test` sets the reference beside the answer."""
-
-    name: str  # its id: stored results and known mistakes hold it, so it never changes
-    test: Test
-    advice: str  # the likely cause, when no known mistake fits
-    watch: str = ""  # what the observer must record for it
-    forbids: tuple[str, ...] = ()  # calls, for a rule made by `without`
-    reads_calls: bool = True  # logging calls slows each one, so a rule may say that it needs none
-    label: str = ""  # what learners read, if not its name
-    about: About = About.TASK
-
-    def __str__(self) -> str:
-        return self.label or self.name
-
-
-def watched_for(rules: Sequence[Rule]) -> frozenset[str]:
-    """What the observer must record, if these rules are to be judged."""
-    calls = ["calls" for rule in rules if rule.reads_calls]
-    return frozenset([*calls, *(rule.watch for rule in rules)])
 
 
 def _pairs(expected: Value, got: Value) -> Iterator[tuple[Value, Value]]:

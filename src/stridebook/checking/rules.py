@@ -2,16 +2,12 @@
 
 They are `A_VIEW`, `A_VIEW_IF_POSSIBLE`, `A_NEW_TENSOR`, `CONTIGUOUS`, `NO_COPY`, `PLAIN_PYTHON`,
 `NO_LOOP`, `BY_EINSUM`, `ANY_DEVICE` and `without("name", ...)`, all in `checking.rules`.
-
-One of your own is `Rule(name, test, advice)`. `test(expected, got)` sets the reference's
-observation beside the answer's, and returns `Mismatch(wanted, found)` or None. Results store the
-name, so to reword a rule, give it a `label`.
 """
 
 from collections.abc import Callable
 
 from stridebook.checking.facts import Array, Observation
-from stridebook.checking.properties import Mismatch, Rule
+from stridebook.checking.rule import Mismatch, Rule
 
 __all__ = ["Mismatch", "Rule"]
 
@@ -98,6 +94,7 @@ ANY_DEVICE = Rule(
     "With the input on another device, a tensor that you create still starts on the CPU.",
     watch="device",
 )
+OURS = {rule.name: rule for rule in list(globals().values()) if isinstance(rule, Rule)}
 
 
 def without(*names: str) -> Rule:

@@ -15,7 +15,7 @@ from stridebook.cells import names_in
 from stridebook.checking import rules
 from stridebook.checking.cases import Trial
 from stridebook.checking.facts import Observation
-from stridebook.checking.properties import Rule
+from stridebook.checking.rule import Rule
 from stridebook.checking.specification import PUBLIC_SEED, Exercise, Mistake
 from stridebook.errors import UserError
 
@@ -28,7 +28,6 @@ _CODE = (
     "edge_cases",
     "drive",
 )  # the other fields are data
-_OUR_RULES = {rule.name: rule for rule in vars(rules).values() if isinstance(rule, Rule)}
 
 
 class Recording:
@@ -104,7 +103,7 @@ def unseal(text: str) -> SealedExercise:
 
 def _source_of_test(rule: Rule) -> str:
     """Empty for our own rules, which are found again by name."""
-    if _OUR_RULES.get(rule.name) is rule or rule.forbids:
+    if rules.OURS.get(rule.name) is rule or rule.forbids:
         return ""
     return _source(rule.test)
 
@@ -112,7 +111,7 @@ def _source_of_test(rule: Rule) -> str:
 def _rule(name: str, test: str, advice: str, watch: str, label: str = "") -> Rule:
     if test:
         return Rule(name, _function(test), advice, watch, label=label)
-    return _OUR_RULES.get(name) or rules.without(*name.removeprefix("without ").split(" or "))
+    return rules.OURS.get(name) or rules.without(*name.removeprefix("without ").split(" or "))
 
 
 def _source(function: Callable[..., Any]) -> str:

@@ -10,7 +10,8 @@ from stridebook.checking.cases import Case, Trial
 from stridebook.checking.draw import FULL_SCHEDULE, Draw
 from stridebook.checking.facts import Observation
 from stridebook.checking.observing import observe
-from stridebook.checking.properties import GRADIENT, Rule, result_properties, watched_for
+from stridebook.checking.properties import GRADIENT, result_properties
+from stridebook.checking.rule import Rule, watched_for
 from stridebook.checking.tolerance import Tolerance
 
 PUBLIC_SEED = 0  # of the cases that learners see

@@ -10,7 +10,8 @@ from stridebook.checking.describe import MAX_ITEMS
 from stridebook.checking.facts import MAX_ELEMENTS, Observation, Value
 from stridebook.checking.judge import Judge
 from stridebook.checking.observing import observe
-from stridebook.checking.properties import About
+from stridebook.checking.rule import About, RuleError
+from stridebook.checking.rules import OURS
 from stridebook.checking.specification import PUBLIC_SEED, Exercise
 from stridebook.errors import UserError
 
@@ -40,6 +41,12 @@ def require_sound(judge: Judge) -> list[str]:
 
 def validate(exercise: Exercise) -> None:
     """Hold an exercise to the tests of the book's own, on several seeds. Raises UserError."""
+    for rule in exercise.rules:
+        if str(rule) in OURS and rule is not OURS[str(rule)]:
+            raise UserError(
+                f"The exercise {exercise.name} has a rule of its own called '{rule}', which means "
+                "something else to the book's readers. Give it another name, or a label."
+            )
     for seed in SEEDS:
         judge = Judge(exercise, seed)
         for doubt in require_sound(judge):
@@ -68,7 +75,10 @@ def _reference_faults(judge: Judge) -> Iterator[Fault]:
     if all(seen.raised or (seen.result.kind == "None" and not seen.changed) for seen in expected):
         error = next((f" It raises {seen.raised}" for seen in expected if seen.raised), "")
         yield Fault(f"has a reference that gives no result on any case.{error}".removesuffix("."))
-    again = judge.first_broken(observe(exercise.reference, judge.trial))
+    try:
+        again = judge.first_broken(observe(exercise.reference, judge.trial))
+    except RuleError as error:
+        raise UserError(f"On the reference of {exercise.name}: {error}") from error
     if again and again.rule.about not in (About.TASK, About.GRADIENT):
         yield Fault("has a reference that gives another result when it is run again")
 

@@ -9,7 +9,7 @@ from torch import Tensor
 from stridebook.checking.cases import Case
 from stridebook.checking.describe import describe
 from stridebook.checking.facts import Raised
-from stridebook.checking.properties import About, Mismatch, Rule
+from stridebook.checking.rule import About, Mismatch, Rule
 
 Status = Literal["passed", "failed", "not attempted"]
 MARKS = {"passed": "✓", "failed": "✗", "not attempted": "○"}

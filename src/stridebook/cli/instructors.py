@@ -32,11 +32,12 @@ def assign(
     """Write an assignment's notebook for students, after testing any exercises of your own."""
     from stridebook.grading.handout import write_handout
     from stridebook.grading.settings import Syllabus
+    from stridebook.grading.tables import in_points
 
     settings = Syllabus(course, exercises or [])
     path = write_handout(assignment, out, settings)
     points = settings.points(assignment)
-    echo(f"Wrote {path}, worth {sum(points.values()):g} points: {', '.join(points)}.")
+    echo(f"Wrote {path}, worth {in_points(sum(points.values()))}: {', '.join(points)}.")
     for name in settings.own_versions():
         if name in points and not settings.exercises[name].reference.__doc__:
             echo(f"{name} has no task to read. Write one as its reference's docstring.")
@@ -136,8 +137,9 @@ def gradescope(
     """Write an autograder zip for Gradescope."""
     from stridebook.grading.gradescope import write_autograder
     from stridebook.grading.settings import Syllabus
+    from stridebook.grading.tables import in_points
 
     settings = Syllabus(course, exercises or [])
     write_autograder(assignment, out, settings, seed, sandbox)
-    echo(f"Wrote {out}, worth {sum(settings.points(assignment).values()):g} points.")
+    echo(f"Wrote {out}, worth {in_points(sum(settings.points(assignment).values()))}.")
     echo("It has not been tried on the live service: use Test Autograder before you release it.")

@@ -19,7 +19,7 @@ from stridebook.course.exercises import checked_name
 from stridebook.errors import UserError
 from stridebook.grading.program.cells import MAX_CODE
 from stridebook.grading.settings import Syllabus
-from stridebook.grading.tables import number
+from stridebook.grading.tables import in_points
 from stridebook.owned import require_ours, write_whole
 
 VERSION = 1
@@ -54,8 +54,7 @@ def _notebook(assignment: str, course: Syllabus) -> NotebookNode:
             task, stub, needed = _books_task(course.source_of(name), name)
             imports += needed
         heading, _, text = task.partition("\n")
-        unit = "point" if worth == 1 else "points"
-        tasks.append(new_markdown_cell(f"{heading} ({number(worth)} {unit})\n{text}"))
+        tasks.append(new_markdown_cell(f"{heading} ({in_points(worth)})\n{text}"))
         tasks.append(new_code_cell(stub, metadata={"tags": ["answer"]}))
         tasks.append(new_code_cell(f"sb.check({name})  # stuck? run sb.hint({name})"))
     receiving = (

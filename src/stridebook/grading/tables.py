@@ -75,3 +75,7 @@ def for_spreadsheet(table: Iterable[Sequence[str]]) -> bytes:
     text = to_csv([as_text(cell) for cell in row] for row in table)
     # Excel misreads UTF-8 that has no byte-order mark; other readers trip over one.
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
+
+
+def in_points(worth: float) -> str:
+    return f"{number(worth)} {'point' if worth == 1 else 'points'}"

@@ -13,7 +13,7 @@ import msgspec
 from stridebook import catalog, cells
 from stridebook.checking import Exercise, Judge, Verdict
 from stridebook.checking.facts import Raised
-from stridebook.checking.properties import Mismatch
+from stridebook.checking.rule import Mismatch
 from stridebook.checking.specification import PUBLIC_SEED
 from stridebook.checking.verdict import RUNS, contrast, input_line
 from stridebook.practice import call_site, limit

@@ -17,7 +17,7 @@ from stridebook.checking import Draw, Exercise, Judge, observe
 from stridebook.checking.cases import Case, Trial
 from stridebook.checking.facts import Observation, Raised
 from stridebook.checking.judge import Broken
-from stridebook.checking.properties import About, Mismatch, Rule, watched_for
+from stridebook.checking.rule import About, Mismatch, Rule, RuleError, watched_for
 from stridebook.checking.specification import GROWTH, PUBLIC_SEED
 from stridebook.layout import Shape, contiguous_strides
 from stridebook.practice.limit import TimeUp, observe_within
@@ -142,9 +142,9 @@ class _Search:
         trial = Trial([case], self._exercise.drive, self._watch, grown)
         [expected] = observe(self._exercise.reference, trial)
         [got] = observe_within(SECONDS, self._answer, trial)
-        if any(rule.test(expected, got) for rule in self._earlier):
+        if any(rule.mismatch(expected, got) for rule in self._earlier):
             return False
-        if not (mismatch := self._rule.test(expected, got)):
+        if not (mismatch := self._rule.mismatch(expected, got)):
             return False
         found = Example(case, expected, got, mismatch, self._rule)
         if _way(found) != _way(self.best):
@@ -170,7 +170,7 @@ def simplest_failure(answer: Callable[..., Any], judge: Judge, seen: list[Observ
     search = _Search(answer, exercise, broken, drawn[0], failing[drawn[0]])
     small_enough = max(smallest.case.size[0], SMALL)
     if search.least_size() <= small_enough:
-        with suppress(TimeUp):
+        with suppress(TimeUp, RuleError):
             search.run()
     return search.best if search.best.case.size[0] <= small_enough else smallest
 

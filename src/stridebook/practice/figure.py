@@ -15,7 +15,8 @@ from stridebook.checking import Exercise, rules
 from stridebook.checking.cases import Case, Trial
 from stridebook.checking.describe import describe
 from stridebook.checking.facts import Array, Observation, Value
-from stridebook.checking.properties import About, differ
+from stridebook.checking.properties import differ
+from stridebook.checking.rule import About
 from stridebook.checking.tolerance import Tolerance
 from stridebook.checking.verdict import shorten
 from stridebook.practice.examples import SECONDS, Example

@@ -12,7 +12,7 @@ import torch
 
 from stridebook.checking import Exercise, Verdict
 from stridebook.checking.facts import Value
-from stridebook.checking.properties import About
+from stridebook.checking.rule import About
 from stridebook.checking.rules import ANY_DEVICE
 from stridebook.practice.examples import Example
 from stridebook.practice.solutions import books_answer

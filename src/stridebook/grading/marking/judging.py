@@ -10,6 +10,7 @@ import msgspec
 
 from stridebook.checking import Exercise, Judge, Verdict
 from stridebook.checking.facts import Observation
+from stridebook.checking.rule import RuleError
 from stridebook.checking.verdict import RUNS, SYNTAX
 from stridebook.grading.marking.obstacles import obstacle
 from stridebook.grading.program.statements import Program
@@ -97,6 +98,8 @@ def _judged(judge: Judge, look: Look) -> tuple[Verdict, list[Observation]]:
     try:
         seen = _DECODER.decode(look.observations)
         return judge(seen), seen
+    except RuleError as error:
+        return _failure(name, RUNS, str(error)), []
     except (ValueError, LookupError, OverflowError, RecursionError, msgspec.DecodeError):
         return _failure(name, RUNS, f"It {INTERFERED}."), []
 
