@@ -73,7 +73,8 @@ def grade(
         first_release.keep_its_files(out)
     store.open()
     if jobs := _jobs(book, store, regrade):
-        _run(jobs, course, judges, store, Runner(sandbox, seconds), on_progress)
+        runner = Runner(sandbox, seconds, programs=len(jobs))
+        _run(jobs, course, judges, store, runner, on_progress)
     if not regrade and store.seed == store.earlier_seed:
         first_release.let_its_marks_stand(book, term, store)
 

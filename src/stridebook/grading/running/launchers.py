@@ -11,6 +11,7 @@ from typing import IO, NamedTuple
 
 # Nothing else is passed on, so a worker has no secret to show, even in its memory.
 PASSED_ON = ("PYTHONPATH", "LD_LIBRARY_PATH", "HOME", "SYSTEMROOT", "APPDATA", "USERNAME", "TEMP")
+MANY = 20  # programs; for fewer, a quicker fork does not repay the time that it takes to set up
 SETTINGS = {
     "OMP_NUM_THREADS": "1",  # a child hangs if its parent has run a parallel kernel
     "OPENBLAS_NUM_THREADS": "1",
@@ -58,10 +59,11 @@ class Spawner:
 
 
 class Forker:
-    def __init__(self) -> None:
+    def __init__(self, programs: int) -> None:
+        mode = "fork-many" if programs >= MANY else "fork"
         self._socket, theirs = socket.socketpair()
         with theirs:
-            self._server = _start_worker("fork", theirs.fileno(), subprocess.DEVNULL)
+            self._server = _start_worker(mode, theirs.fileno(), subprocess.DEVNULL)
         self._turn = threading.Lock()
 
     def load(self, trials: bytes) -> None:

@@ -80,10 +80,11 @@ class Runner:
         seconds: float = SECONDS,
         fork: bool | None = None,
         drop_root: bool = False,
+        programs: int = 1,  # about how many it will run
     ) -> None:
         self._confined, self._seconds, self._drop_root = confined, seconds, drop_root
         forking = sys.platform == "linux" if fork is None else fork
-        self._launcher = Forker() if forking else Spawner()
+        self._launcher = Forker(programs) if forking else Spawner()
         self._deadlines: dict[Child, float] = {}
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()

@@ -2,7 +2,7 @@
 
 As `worker once`, it does one job over standard input and output. As `worker fork`, it imports torch
 once and forks a child for each pair of pipes that it is handed. It never reads those pipes itself,
-so no child inherits another student's work.
+so no child inherits another student's work. `worker fork-many` starts slower, and forks faster.
 """
 
 import ctypes
@@ -33,7 +33,6 @@ if sys.platform != "win32":
 MEMORY_BUDGET = 512 * 2**20  # on top of what torch has mapped already
 MAX_FILE_SIZE = 16 * 2**20
 MADV_COLLAPSE = 25
-MANY_FORKS = 20  # huge pages are slow to set up, and pay only in a class
 NOBODY = 65534  # the user and group that own nothing
 
 
@@ -79,14 +78,15 @@ def _limit_resources() -> None:
         resource.setrlimit(limit, (value, value))
 
 
-def serve(grader: socket.socket) -> None:
+def serve(grader: socket.socket, many: bool) -> None:
     """A request is two pipes, answered by a child's pid; or a pid, answered by its exit status."""
     trials = pickle.load(grader.makefile("rb"))
     _warm_up(trials)
     sandbox = None if why_unavailable() else Sandbox()
     gc.freeze()  # or each child's collector would touch, and so copy, all of torch's objects
+    if many:  # now, since any child would keep the old pages alive
+        _use_huge_pages()
     children: set[int] = set()
-    forks = 0
     try:
         grader.sendall(bytes(4))
         while (request := socket.recv_fds(grader, 4, 2))[0]:
@@ -99,8 +99,6 @@ def serve(grader: socket.socket) -> None:
                 os.setpgid(answer, answer)
                 for pipe in pipes:
                     os.close(pipe)
-                if (forks := forks + 1) == MANY_FORKS:
-                    _use_huge_pages()
             else:
                 do_job(os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"), trials, sandbox)
             grader.sendall(answer.to_bytes(4, signed=True))
@@ -136,9 +134,10 @@ def _use_huge_pages() -> None:
 
 if __name__ == "__main__":
     surroundings.silence_libraries()
-    if sys.argv[1] == "fork":
+    if sys.argv[1] in ("fork", "fork-many"):
         with suppress(ConnectionError, EOFError, pickle.UnpicklingError):  # the grader has gone
-            serve(socket.socket(fileno=0))  # a child loses it when its standard input is replaced
+            grader = socket.socket(fileno=0)  # a child loses it when its standard input is replaced
+            serve(grader, many=sys.argv[1] == "fork-many")
         os._exit(0)
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     do_job(requests, replies, pickle.load(requests), None)
