@@ -1,5 +1,6 @@
 """What `check` notices beyond values, and what it says."""
 
+import cProfile
 import math
 import sys
 
@@ -96,6 +97,20 @@ def test_a_notebooks_global_switches_change_no_verdict(capsys):
         assert check_as("pixel_rows", lambda x: print("noise") or rows(x)).passed
         assert not check_as("pixel_rows", lambda x: rows(x).detach()).passed
     assert not capsys.readouterr().out
+
+
+def test_a_profiler_changes_no_verdict_and_goes_on_afterwards():
+    def element_count(shape):
+        return math.prod(shape)
+
+    def afterwards():
+        pass
+
+    with cProfile.Profile() as profiler:
+        result = sb.check(element_count)
+        afterwards()
+    assert result.passed
+    assert afterwards.__code__ in [entry.code for entry in profiler.getstats()]
 
 
 def test_misuse_gets_a_pointer():

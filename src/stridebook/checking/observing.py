@@ -5,6 +5,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from cProfile import Profile
 from functools import cache, partial
 from pathlib import Path
 from traceback import walk_tb
@@ -182,4 +183,7 @@ def _library_calls(names: list[str]) -> Iterator[None]:
     try:
         yield
     finally:
-        sys.setprofile(previous)
+        if isinstance(previous, Profile):  # as under %prun: it is no function, so cannot be set
+            previous.enable()
+        else:
+            sys.setprofile(previous)
