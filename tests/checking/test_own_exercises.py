@@ -144,6 +144,19 @@ def test_wrong_values_that_come_with_a_write_name_the_write(tmp_path):
     assert "writes" not in verdict(exercise, lambda x: x * 0).cause
 
 
+def test_the_replay_line_runs_as_it_is_printed(tmp_path):
+    own(tmp_path, "return x + 1")
+
+    def f(x):
+        return x - 1
+
+    line = sb.check(f, exercises=tmp_path / "own.py").lines()[-1]
+    assignment, call, expected = line.split("`")[1::2]
+    names = {"sb": sb, "f": f}
+    exec(assignment, names)
+    assert torch.allclose(eval(call, names) + 2, eval(expected, names))
+
+
 @pytest.mark.parametrize("name", ["shape", "values", "inputs", "gradients", "outcome", "few"])
 def test_a_rule_may_have_the_name_of_another(tmp_path, name):
     rules = f"rules=[Rule('few', lambda a, b: None, ''), Rule({name!r}, few, 'Fewer.')]"

@@ -43,7 +43,7 @@ def check(answer: Callable[..., Any], exercises: str | Path | None = None) -> Re
     exercise = _exercise_of(answer, exercises, caller)
     verdict, example = _examine(answer, _judge(exercise))
     warning = cells.warning(exercise.name, answer)
-    result = Result.of(verdict, Context(exercise, answer, warning, example))
+    result = Result.of(verdict, Context(exercise, answer, warning, example, str(exercises or "")))
     call_site.show_if_dropped(result, caller)
     return result
 

@@ -27,6 +27,7 @@ class Context:
     answer: Callable[..., Any]
     warning: str
     example: Example | None = None
+    file: str = ""  # the one that `check` was given as `exercises`
 
 
 class Result(Verdict, frozen=True, dict=True):
@@ -125,9 +126,11 @@ class Result(Verdict, frozen=True, dict=True):
         context, example = self._failure()
         name, exercise, wanted = self.exercise, context.exercise, example.expected
         call = "result.repeat()" if exercise.drive else f"{name}(*result.arguments)"
-        text = f"after `result = sb.check({name})`, run `{call}` and see `result.expected`."
+        given = f"{name}, exercises={context.file!r}" if context.file else name
+        after = f"after `result = sb.check({given})`"
+        text = f"{after}, run `{call}` and see `result.expected`."
         if wanted and wanted.changed and not exercise.drive:
-            text = f"after `result = sb.check({name})` and `given = result.arguments`, "
+            text = f"{after} and `given = result.arguments`, "
             text += f"run `{name}(*given)` and look at `given`."
         if exercise.drive:
             text += " Your function's first call gets `result.arguments`."
