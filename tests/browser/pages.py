@@ -30,3 +30,10 @@ def visit(page, folder, name, suffix=""):
     page.goto((folder / f"{name}.html").as_uri() + suffix)
     page.wait_for_function("!document.querySelector('[data-sb-widget]:not(:has(> .sb))')")
     return page
+
+
+def follow(link):
+    """Click it, and let the next page load. An `expect` that polls a long page holds that up."""
+    before = link.page.url
+    link.click()
+    link.page.wait_for_url(lambda url: url != before)

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlparse
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, watched_page
+from tests.browser.pages import PHONE, follow, watched_page
 
 
 def test_no_link_is_dead(built_book):
@@ -53,7 +53,7 @@ def test_the_phones_contents_close_on_a_choice(open_page):
 
 def test_an_exercise_leads_to_its_own_solution_folded(open_page):
     page = open_page("exercises/01_stride")
-    page.get_by_role("link", name="The solution").nth(2).click()
+    follow(page.get_by_role("link", name="The solution").nth(2))
     fold = page.locator("details:target")
     expect(fold.locator("summary")).to_have_text("The solution to odd_columns")
     expect(page.locator("article pre:visible", has_text="return")).to_have_count(0)

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from stridebook.messages import ENTRIES
 from stridebook.widgets import error_finder
+from tests.browser.pages import follow
 from tests.course.test_error_index import RUN, code_in
 
 PRODUCT = "RuntimeError: mat1 and mat2 shapes cannot be multiplied (896x28 and 784x10)"
@@ -72,7 +73,7 @@ def test_every_entry_has_the_address_that_links_use(built_book):
 
 def test_a_traceback_in_the_search_lands_on_its_entry_with_its_numbers(open_page):
     page = open_page("search", "?" + urlencode({"q": TRACEBACK}))
-    page.locator("#search-results a").first.click()
+    follow(page.locator("#search-results a").first)
     entry = page.locator("section:target")
     expect(entry.locator("h3")).to_contain_text("mat1 and mat2 shapes cannot be multiplied")
     expect(entry.locator(".sb-reading")).to_contain_text("896 rows of 28 make 32 of 784")
@@ -97,5 +98,5 @@ def test_an_unlisted_error_is_told_what_to_do_and_stays_text(open_page):
     query = "RuntimeError: <img src=x onerror=throw(1)> the flux capacitor is in a bad mood"
     page = open_page("search", "?" + urlencode({"q": query}))
     expect(page.locator("#search-results img")).to_have_count(0)
-    page.get_by_role("link", name="Here is what to do").click()
+    follow(page.get_by_role("link", name="Here is what to do"))
     expect(page.locator("section:target > h2")).to_contain_text("not listed")
