@@ -7,7 +7,8 @@ from tests.browser.pages import PAGES, PHONE, visit, watched_page
 
 # The contrast rule takes ten seconds on a chapter, most of whose thousands of words and cells look
 # alike. So it gets one of each look: the longest, since it gives no verdict on a very short text.
-ONE_OF_EACH_LOOK = """() => {
+# A look that has passed on one page is not measured on the next.
+ONE_OF_EACH_LOOK = """(legible) => {
     const known = new Map([[null, ""]]);
     const behind = (el) => {
         if (known.has(el)) return known.get(el);
@@ -25,42 +26,58 @@ ONE_OF_EACH_LOOK = """() => {
         if (!letters || !el.checkVisibility()) continue;
         const {color, fontSize, fontWeight} = getComputedStyle(el);
         const look = [el.tagName, el.className, color, fontSize, fontWeight, behind(el)].join();
+        if (legible.has(look)) continue;
         if (letters > (looks.get(look)?.letters ?? 0)) looks.set(look, {el, letters});
     }
-    return [...looks.values()].map(({el}) => el);
+    return new Map([...looks].map(([look, {el}]) => [el, look]));
 }"""
-FAULTS = f"""async () => {{
+FAULTS = f"""async (legible) => {{
+    const faults = [];
     const run = async (context, options) => {{
-        const quick = {{resultTypes: ["violations"], preload: false}};
-        const found = await axe.run(context, {{...quick, ...options}});
-        const serious = found.violations.filter((v) => ["serious", "critical"].includes(v.impact));
-        return serious.map((v) => [document.documentElement.dataset.theme, v.id, v.nodes[0].html]);
+        const found = await axe.run(context, {{preload: false, ...options}});
+        for (const {{id, impact, nodes}} of found.violations)
+            if (["serious", "critical"].includes(impact))
+                faults.push([document.documentElement.dataset.theme, id, nodes[0].html]);
+        return found;
     }};
     // A link must be underlined or the like. axe would accept a strong colour too, which is slow.
     axe.configure({{rules: [{{id: "link-in-text-block", any: ["link-in-text-block-style"]}}]}});
-    const faults = [];
     for (const theme of ["dark", "light"]) {{
         document.documentElement.dataset.theme = theme;
-        const sample = ({ONE_OF_EACH_LOOK})();
+        const looks = ({ONE_OF_EACH_LOOK})(new Set(legible));
+        const sample = [...looks.keys()];
+        if (!sample.length) continue;
         const blocks = [...document.querySelectorAll("section, .cell, section > p, nav li")];
         const rest = blocks.filter((block) => !sample.some((el) => block.contains(el)));
         const gaps = rest.map(() => new Comment());
         rest.forEach((block, at) => block.replaceWith(gaps[at]));  // or axe would measure them all
-        faults.push(...await run(sample, {{runOnly: ["color-contrast"]}}));
+        const contrast = {{runOnly: ["color-contrast"], elementRef: true, selectors: false}};
+        const {{passes}} = await run(sample, contrast);
         gaps.forEach((gap, at) => gap.replaceWith(rest[at]));
+        for (const {{element}} of passes[0]?.nodes ?? [])
+            if (looks.has(element)) legible.push(looks.get(element));
     }}
     // Only their colour sets the words of code apart, and they are most of a page's elements.
     for (const code of document.querySelectorAll(".cell_input pre")) code.textContent += "";
     const off = {{enabled: false}};  // "region" is slow, and its faults are never serious
-    return [...faults, ...await run(document, {{rules: {{"color-contrast": off, region: off}}}})];
+    const rules = {{"color-contrast": off, region: off}};
+    await run(document, {{rules, resultTypes: ["violations"]}});
+    return [faults, legible];
 }}"""
 
 
-def faults_of(page):
+def faults_of(page, legible):
+    """`legible` lists the looks whose contrast has passed, and gains this page's."""
     settled = "* { transition: none !important; content-visibility: visible !important }"
     page.add_style_tag(content=settled)
     page.add_script_tag(url=AXE_FILE_PATH.as_uri())
-    return page.evaluate(FAULTS)
+    faults, legible[:] = page.evaluate(FAULTS, legible)
+    return faults
+
+
+@pytest.fixture(scope="module")
+def legible():
+    return []
 
 
 @pytest.fixture(scope="module")
@@ -73,12 +90,12 @@ def tab(browser):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_page_wakes_offline_fits_a_phone_and_has_no_serious_fault(tab, built_book, name):
+def test_page_wakes_offline_fits_a_phone_and_has_no_serious_fault(tab, legible, built_book, name):
     page, errors = tab
     errors.clear()
     page.set_viewport_size({"width": 1280, "height": 720})
     visit(page, built_book, name)
-    assert faults_of(page) == []
+    assert faults_of(page, legible) == []
     page.set_viewport_size(PHONE["viewport"])
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     spills = "els => els.filter(el => el.scrollWidth > el.clientWidth + 1).map(el => el.className)"
@@ -87,14 +104,15 @@ def test_page_wakes_offline_fits_a_phone_and_has_no_serious_fault(tab, built_boo
     assert errors == []
 
 
-def test_a_link_told_by_colour_alone_is_found(open_page):
+def test_a_link_told_by_colour_alone_is_found(open_page, legible):
     page = open_page("book/teaching")
     link = page.locator("article p > a", has_text="API page").first
     link.evaluate("link => link.style.cssText = 'text-decoration: none; font-weight: inherit'")
-    assert [fault[1] for fault in faults_of(page)] == ["link-in-text-block"]
+    assert [fault[1] for fault in faults_of(page, legible)] == ["link-in-text-block"]
 
 
-def test_one_faint_word_among_many_is_found(open_page):
+def test_one_faint_word_among_many_is_found(open_page, legible):
+    assert faults_of(open_page("exercises/01_stride"), legible) == [] and legible
     page = open_page("exercises/01_stride")
     page.locator("span.k").last.evaluate("word => word.style.color = '#333'")
-    assert [fault[:2] for fault in faults_of(page)] == [["dark", "color-contrast"]]
+    assert [fault[:2] for fault in faults_of(page, legible)] == [["dark", "color-contrast"]]
