@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/installed
 NODE := node_modules/.package-lock.json
-# The tests start Python many times, so let it keep its bytecode.
-PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+# The tests start Python many times, so let it keep its bytecode, and hide a slow import.
+PYTEST := PYTHONDONTWRITEBYTECODE= PYTHONPATH="$(CURDIR)/tests/absent" OMP_NUM_THREADS=1 \
+  $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 SUITABLE := import sys; sys.exit(sys.version_info < (3, 11))
 # Python 3.15 gets a later torch, which words errors differently: cells run, but are not compared.
 NBVAL = --nbval$(shell $(BIN)/python -c 'import sys; sys.version_info < (3, 15) or print("-lax")')
