@@ -15,7 +15,8 @@ from types import SimpleNamespace
 
 from jupyter_client import KernelManager, LocalProvisioner
 
-PRELOADED = ["torch", "ipykernel.kernelapp", "ipykernel.debugger", __name__]
+SYMPY = "torch.fx.experimental.symbolic_shapes"  # a first gradient imports it
+PRELOADED = ["torch", SYMPY, "ipykernel.kernelapp", "ipykernel.debugger", __name__]
 
 
 def _fork(target, *arguments):

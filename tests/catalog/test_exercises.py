@@ -19,6 +19,7 @@ from stridebook.course.content import ROOT
 from stridebook.sections import SECTIONS
 
 SEEDS = [0, 1, 2]  # 0 is the learners'; a grader may use any
+FEW = 4  # cases
 EXERCISES = [(name, e) for name, exercises in catalog.assignments().items() for e in exercises]
 pytestmark = pytest.mark.parametrize(
     ("chapter", "exercise"), EXERCISES, ids=[f"{name}-{e.name}" for name, e in EXERCISES]
@@ -50,9 +51,21 @@ def other_answers(chapter):
     return runpy.run_path(Path(__file__).parent / "answers" / f"ch{chapter}.py")
 
 
-def verdicts(exercise, answer):
-    judges = (judge_for(exercise, seed) for seed in SEEDS)
-    return [judge(observe(answer, judge.trial)) for judge in judges]
+def verdict(exercise, answer, seed):
+    judge = judge_for(exercise, seed)
+    return judge(observe(answer, judge.trial))
+
+
+def fails_early(exercise, answer, seed):
+    judge = judge_for(exercise, seed)
+    few = replace(judge.trial, cases=judge.trial.cases[:FEW], watch=judge.trial.watch - {"device"})
+    pairs = list(zip(judge.expected, observe(answer, few)))
+    return any(rule.mismatch(*pair) for rule in exercise.all_rules() for pair in pairs)
+
+
+def fails(exercise, answer, seed):
+    """Most wrong answers show on the first few cases, and then the others need not run."""
+    return fails_early(exercise, answer, seed) or verdict(exercise, answer, seed).status == "failed"
 
 
 def test_right_answers_pass(chapter, exercise):
@@ -61,8 +74,9 @@ def test_right_answers_pass(chapter, exercise):
     ]
     assert others
     for answer in [definitions("solutions", chapter)[exercise.name], *others]:
-        for verdict in verdicts(exercise, answer):
-            assert verdict.passed, (answer, verdict)
+        for seed in SEEDS:
+            found = verdict(exercise, answer, seed)
+            assert found.passed, (answer, found)
 
 
 def test_the_stub_is_not_attempted(chapter, exercise):
@@ -71,14 +85,17 @@ def test_the_stub_is_not_attempted(chapter, exercise):
 
 def test_wrong_answers_fail_for_the_right_reason(chapter, exercise):
     assert len(exercise.mistakes) >= 3
+    solution = definitions("solutions", chapter)[exercise.name]
+    assert not any(fails_early(exercise, solution, seed) for seed in SEEDS[1:])
     for name, answer in other_answers(chapter).items():
         if name.split("__")[0] == f"wrong_{exercise.name}":
-            assert {verdict.status for verdict in verdicts(exercise, answer)} == {"failed"}, name
+            assert verdict(exercise, answer, 0).status == "failed", name
+            assert all(fails(exercise, answer, seed) for seed in SEEDS[1:]), name
     for mistake in exercise.mistakes:
-        public, *others = verdicts(exercise, mistake.answer)
+        public = verdict(exercise, mistake.answer, 0)
         assert (public.broken_rule, public.cause) == (mistake.breaks, mistake.sentence), public
         assert len(str(public).splitlines()) == 6
-        assert [verdict.status for verdict in others] == ["failed"] * len(others), mistake.sentence
+        assert all(fails(exercise, mistake.answer, seed) for seed in SEEDS[1:]), mistake.sentence
 
 
 def run_example(chapter, exercise, answer):
