@@ -39,6 +39,11 @@ def test_help_loads_no_torch():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
+def test_check_loads_beside_a_file_called_profile(tmp_path):
+    (tmp_path / "profile.py").touch()
+    subprocess.run([sys.executable, "-c", "from stridebook import check"], cwd=tmp_path, check=True)
+
+
 def test_the_wheel_works_outside_the_checkout(tmp_path):
     site = tmp_path / "site"
     install = ["install", "-q", "--no-deps", "--no-build-isolation", "--target", site, ROOT]

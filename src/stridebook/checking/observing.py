@@ -5,7 +5,6 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
-from cProfile import Profile
 from functools import cache, partial
 from pathlib import Path
 from traceback import walk_tb
@@ -178,12 +177,12 @@ def _library_calls(names: list[str]) -> Iterator[None]:
             if module.startswith("numpy") or type(function.__self__) is torch.Size:
                 names.append(f"{module.partition('.')[0]}.{function.__name__}")
 
-    previous = sys.getprofile()
+    previous: Any = sys.getprofile()
     sys.setprofile(watch)
     try:
         yield
     finally:
-        if isinstance(previous, Profile):  # as under %prun: it is no function, so cannot be set
+        if hasattr(previous, "enable"):  # cProfile's, as under %prun: no function, so not to be set
             previous.enable()
         else:
             sys.setprofile(previous)
