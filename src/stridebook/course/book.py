@@ -18,8 +18,9 @@ from stridebook.owned import OwnedFiles
 PORT = 8000
 SOLUTIONS = {"glob": "solutions/*"}  # their line in the table of contents
 JUPYTER_BOOK = """
-import gc
+import atexit, gc
 gc.set_threshold(100_000)  # a build keeps most of what it makes, so collecting often is a waste
+atexit.register(gc.freeze)  # and so is collecting at the end
 from jupyter_book.cli.main import main
 main()
 """

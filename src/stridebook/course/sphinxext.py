@@ -20,6 +20,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _add_widgets)
     app.connect("source-read", _adapt_notebook)
     app.connect("doctree-read", _mark_short_code)
+    app.connect("doctree-read", _skip_sphinxs_search)
     app.connect("html-page-context", _wake_widgets)
     app.connect("html-page-context", _drop_thebe, priority=900)
     app.connect("build-finished", _drop_icon_script)
@@ -73,6 +74,11 @@ def _mark_short_code(app: Sphinx, tree: nodes.document) -> None:
     for code in tree.findall(nodes.literal):
         if len(code.astext()) <= SHORT_CODE:
             code["classes"].append("sb-short")
+
+
+def _skip_sphinxs_search(app: Sphinx, tree: nodes.document) -> None:
+    """Its index is slow to make, and ours replaces it."""
+    app.env.metadata[app.env.docname]["no-search"] = True
 
 
 def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
