@@ -5,13 +5,12 @@ The process that hands out the tests reads this file too, so torch is not import
 
 import gc
 import os
-import sys
 
 import nbval.kernel
 import pytest
 from nbformat.v4 import new_output
 
-from tests.forking import ForkingManager
+from tests.forking import CAN_FORK, ForkingManager
 
 LONGEST = ("test_accessibility.py", "test_exercises.py", "test_jupyterlab.py", "test_package.py")
 
@@ -19,7 +18,7 @@ gc.set_threshold(100_000)  # each full collection walks all of torch, and every 
 
 
 def pytest_configure():
-    if sys.platform == "linux":
+    if CAN_FORK:
         nbval.kernel.KernelManager = ForkingManager
 
 

@@ -1,38 +1,56 @@
 """Processes forked from one that has imported torch, since that import is most of a short run.
 
-nbval's kernels start this way, and the workers of tests about a class's bookkeeping. Each imports
-stridebook for itself. The tests of JupyterLab, the sandbox, scores and the wheel start real ones.
+Kernels start this way, and some commands, and the workers of tests about a class's bookkeeping.
+Each imports stridebook for itself. The tests of JupyterLab, the sandbox, scores, Triton and the
+wheel start real ones.
 """
 
-import gc
 import multiprocessing
 import os
 import runpy
 import socket
+import subprocess
 import sys
 import threading
 from types import SimpleNamespace
 
 from jupyter_client import KernelManager, LocalProvisioner
 
-SYMPY = "torch.fx.experimental.symbolic_shapes"  # a first gradient imports it
-PRELOADED = ["torch", SYMPY, "ipykernel.kernelapp", "ipykernel.debugger", __name__]
+CAN_FORK = sys.platform == "linux"
 
 
 def _fork(target, *arguments):
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(PRELOADED)
+    context.set_forkserver_preload(["tests.preloaded"])
     process = context.Process(target=target, args=arguments)
     process.start()
     return process
 
 
 def _run_module(module, arguments, environment):
-    gc.freeze()  # or the collector would touch, and so copy, all of torch's objects
     os.environ.clear()
     os.environ.update(environment)
     sys.argv[1:] = arguments
     runpy.run_module(module, run_name="__main__", alter_sys=True)
+
+
+def _be_a_command(folder, module, arguments, environment):
+    os.chdir(folder)
+    sys.path.insert(0, str(folder))
+    for stream, name in [(1, "stdout"), (2, "stderr")]:
+        os.dup2(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), stream)
+    _run_module(module, arguments, environment)
+
+
+def run_module(folder, module, *arguments):
+    """As `subprocess.run` gives for `python -m module`, in `folder`, where its output is kept."""
+    if not CAN_FORK:
+        command = [sys.executable, "-m", module, *arguments]
+        return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    process = _fork(_be_a_command, folder, module, arguments, dict(os.environ))
+    process.join()
+    output = [(folder / name).read_text() for name in ("stdout", "stderr")]
+    return subprocess.CompletedProcess(arguments, process.exitcode, *output)
 
 
 def _be_a_worker(mode, grader):
@@ -56,7 +74,8 @@ def _be_a_kernel(arguments, folder, environment):
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     threading.Thread(target=_end_with_the_tests, daemon=True).start()
     plain = "--InteractiveShell.xmode=Plain"  # a traceback is not compared, and is slow to dress
-    _run_module("ipykernel_launcher", [*arguments, plain], environment)
+    interpreted = {"TRITON_INTERPRET": "1"}  # as Triton was when it was preloaded
+    _run_module("ipykernel_launcher", [*arguments, plain], environment | interpreted)
 
 
 def _end_with_the_tests():

@@ -14,6 +14,7 @@ import pytest
 import stridebook as sb
 from stridebook import catalog
 from stridebook.course.content import ROOT
+from tests.forking import run_module
 
 SCRIPT = """import sys, torch
 print(__name__, sys.argv[1:])
@@ -36,16 +37,18 @@ assert not shell.run_cell("%%audit\nx.t().view(6)").success
 )
 def test_the_command(tmp_path, arguments, status):
     (tmp_path / "train.py").write_text(SCRIPT)
-    command = [sys.executable, "-m", "stridebook", "audit", "--json", "train.py", *arguments]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    done = run_module(tmp_path, "stridebook", "audit", "--json", "train.py", *arguments)
     [finding] = json.loads(done.stdout)["findings"]
     assert (done.returncode, finding["line"], finding["severity"]) == (status, 3, "warning")
     assert f"__main__ {[a for a in arguments if a != '--strict']}" in done.stderr
     assert ("do not chain" in done.stderr) == ("--crash" in arguments)
 
 
-def test_the_cell_magic():
-    shown = subprocess.check_output([sys.executable, "-c", MAGIC], text=True)
+def test_the_cell_magic(tmp_path):
+    (tmp_path / "session.py").write_text(MAGIC)
+    done = run_module(tmp_path, "session")
+    done.check_returncode()
+    shown = done.stdout
     assert shown.startswith("6\nWarnings: 1.") and "cell:3  lost_write" in shown
     assert "do not chain" in shown.partition("RuntimeError")[2] and "No rule fired" not in shown
 

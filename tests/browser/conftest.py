@@ -2,15 +2,18 @@
 
 import json
 import os
+from functools import cache
 
 import pytest
 from filelock import FileLock
 
 from stridebook.course import book, pdf
-from tests.browser.pages import visit, watched_page
+from stridebook.widgets.script import PROGRAMS, SCRIPT, STYLES, bundles_for
+from tests.browser.pages import load, visit, watched_page
 
 sync_api = pytest.importorskip("playwright.sync_api")
 NO_EMULATED_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # no page needs one
+NO_TOP_TIER = "--js-flags=--max-opt=2"  # a page is closed before V8's best compiler repays its time
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +21,7 @@ def browser():
     if not (path := pdf.find_browser()):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(pdf.NO_BROWSER)
     with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=NO_EMULATED_GPU)
+        yield playwright.chromium.launch(executable_path=path, args=[*NO_EMULATED_GPU, NO_TOP_TIER])
 
 
 @pytest.fixture(scope="session")
@@ -56,46 +59,47 @@ def open_page(new_page, built_book):
 @pytest.fixture
 def mount(new_page):
     """`mount(widget)` draws one widget on a bare page, and returns its locator."""
-    from stridebook.widgets.script import SCRIPT, STYLES, bundles_for
 
-    def go(widget=None, bundle=SCRIPT, **options):
+    def go(widget, **options):
         page = new_page(**options)
-        [bundle] = bundles_for(widget.html()) if widget else [bundle]
-        page.set_content(widget.html() if widget else "")
+        page.set_content(widget.html())
         page.add_style_tag(path=STYLES)
-        page.evaluate(
-            """async (source) => {
-                const blob = new Blob([source], {type: "text/javascript"});
-                window.bundle = await import(URL.createObjectURL(blob));
-                await window.bundle.mountAll();
-            }""",
-            bundle.read_text(encoding="utf-8"),
-        )
+        [bundle] = bundles_for(widget.html())
+        load(page, bundle)
         return page.locator(".sb")
 
     return go
 
 
+@pytest.fixture(scope="session")
+def compute(browser):
+    """`compute(bundle, script, argument)`. Engines draw nothing, so their tests share a page."""
+    faults = []
+    page_with = cache(lambda bundle: load(watched_page(browser, faults), bundle))
+
+    def go(bundle, script, argument):
+        faults.clear()
+        result = page_with(bundle).evaluate(script, argument)
+        assert not faults
+        return json.loads(result)
+
+    return go
+
+
 @pytest.fixture
-def engine(mount):
+def engine(compute):
     """`engine("layout", "viewAs", [args, ...])` maps a function of frontend/engine."""
-    page = mount().page
     call = """async ([module, name, calls]) => {
         const f = (await window.bundle.engine(module))[name];
         return JSON.stringify(JSON.parse(calls).map((args) => {
             try { return f(...args); } catch (error) { return {error: error.message}; }
         }));
     }"""
-    return lambda module, name, calls: json.loads(
-        page.evaluate(call, [module, name, json.dumps(calls)])
-    )
+    return lambda module, name, calls: compute(SCRIPT, call, [module, name, json.dumps(calls)])
 
 
 @pytest.fixture
-def traces(mount):
+def traces(compute):
     """`traces(programs)` runs each in the playground's engine."""
-    from stridebook.widgets.script import PROGRAMS
-
-    page = mount(bundle=PROGRAMS).page
     call = "programs => JSON.stringify(JSON.parse(programs).map(window.bundle.trace))"
-    return lambda programs: json.loads(page.evaluate(call, json.dumps(programs)))
+    return lambda programs: compute(PROGRAMS, call, json.dumps(programs))

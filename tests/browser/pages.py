@@ -32,6 +32,17 @@ def visit(page, folder, name, suffix=""):
     return page
 
 
+def load(page, bundle):
+    """Import it as `window.bundle`, and wake the page's widgets."""
+    script = """async (source) => {
+        const blob = new Blob([source], {type: "text/javascript"});
+        window.bundle = await import(URL.createObjectURL(blob));
+        await window.bundle.mountAll();
+    }"""
+    page.evaluate(script, bundle.read_text(encoding="utf-8"))
+    return page
+
+
 def follow(link):
     """Click it, and let the next page load. An `expect` that polls a long page holds that up."""
     before = link.page.url

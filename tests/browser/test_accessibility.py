@@ -33,6 +33,10 @@ ONE_OF_EACH_LOOK = """(legible) => {
 }"""
 FAULTS = f"""async (legible) => {{
     const faults = [];
+    const settled = "* {{ transition: none !important; content-visibility: visible !important }}";
+    document.head.appendChild(document.createElement("style")).append(settled);
+    // One script draws all the copy buttons alike, and they are half of some pages' elements.
+    for (const button of [...document.querySelectorAll(".copybtn")].slice(1)) button.remove();
     const run = async (context, options) => {{
         const found = await axe.run(context, {{preload: false, ...options}});
         for (const {{id, impact, nodes}} of found.violations)
@@ -68,8 +72,6 @@ FAULTS = f"""async (legible) => {{
 
 def faults_of(page, legible):
     """`legible` lists the looks whose contrast has passed, and gains this page's."""
-    settled = "* { transition: none !important; content-visibility: visible !important }"
-    page.add_style_tag(content=settled)
     page.add_script_tag(url=AXE_FILE_PATH.as_uri())
     faults, legible[:] = page.evaluate(FAULTS, legible)
     return faults

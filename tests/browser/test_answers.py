@@ -4,6 +4,8 @@ import pytest
 import torch
 
 import stridebook as sb
+from stridebook.widgets.script import SCRIPT
+from tests.browser.pages import load
 
 RIGHT, WRONG, AGAIN = "right", "wrong", "asked again"
 TYPE_EACH = """async (attempts) => {
@@ -77,8 +79,8 @@ PRINTED = [
 
 
 @pytest.fixture
-def verdicts(mount):
-    page = mount().page
+def verdicts(new_page):
+    page = load(new_page(), SCRIPT)
     return lambda tries: page.evaluate(TYPE_EACH, [(sb.quiz(c).state, text) for c, text in tries])
 
 

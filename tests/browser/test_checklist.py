@@ -2,18 +2,30 @@
 
 import json
 import re
+from functools import cache
 from urllib.parse import urldefrag
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from stridebook.course.content import ROOT
 from stridebook.sections import SECTIONS
 from stridebook.widgets import checklist
 from stridebook.widgets.figures.checklist import HABITS
+from tests.browser.pages import follow, visit
 
 PAGE = "notebooks/08_checklist"
 LINES = [(text, *SECTIONS[at]) for habits in HABITS.values() for text, at in habits]
+
+
+@pytest.fixture
+def alone(new_page, built_book, tmp_path):
+    """The list without its chapter, in a file, so that it may use storage."""
+    script = (built_book / "_static" / "widgets.js").as_uri()
+    html = f'<meta charset="utf-8">{checklist().html()}<script src="{script}"></script>'
+    (tmp_path / "list.html").write_text(html, encoding="utf-8")
+    return visit(new_page(), tmp_path, "list")
 
 
 def expect_ticked(page, count):
@@ -22,13 +34,23 @@ def expect_ticked(page, count):
     )
 
 
-def test_every_link_lands_on_its_heading(open_page):
+@cache
+def headings_of(path):
+    """By the id of their section."""
+    found = re.findall(r'<section id="([^"]+)">.*?(<h\d>.*?</h\d>)', path.read_text("utf-8"), re.S)
+    return {section: BeautifulSoup(heading, "html.parser").text for section, heading in found}
+
+
+def test_every_link_lands_on_its_heading(open_page, built_book):
     page = open_page(PAGE)
     targets = page.locator(".sb-checklist a").evaluate_all("links => links.map(a => a.href)")
-    for target, (_, chapter, heading) in sorted(zip(targets, LINES, strict=True)):
-        assert urldefrag(target).url.endswith(f"/notebooks/{chapter}.html")
-        page.goto(target)
-        expect(page.locator("section:target > :is(h2, h3)")).to_have_text(f"{heading}#")
+    for target, (_, chapter, heading) in zip(targets, LINES, strict=True):
+        address, section = urldefrag(target)
+        path = built_book / "notebooks" / f"{chapter}.html"
+        assert address == path.as_uri()
+        assert headings_of(path)[section] == f"{heading}#"
+    follow(page.locator(".sb-checklist a").first)
+    expect(page.locator("section:target > :is(h2, h3)")).to_have_text(f"{LINES[0][2]}#")
     assert {int(chapter[:2]) for _, chapter, _ in LINES} == set(range(12))
 
 
@@ -55,11 +77,10 @@ def test_it_works_where_storage_is_refused(mount):
 
 
 @pytest.mark.parametrize("stored", ["{", "7", '["a line that has gone"]'])
-def test_stored_nonsense_is_ignored(open_page, stored):
-    page = open_page(PAGE)
-    page.evaluate("text => localStorage.setItem('stridebook-checklist', text)", stored)
-    page.reload()
-    expect_ticked(page, 0)
+def test_stored_nonsense_is_ignored(alone, stored):
+    alone.evaluate("text => localStorage.setItem('stridebook-checklist', text)", stored)
+    alone.reload()
+    expect_ticked(alone, 0)
 
 
 def test_outside_the_book_links_go_to_notebooks(mount):
@@ -82,9 +103,8 @@ def test_print_gives_the_list_alone_on_one_sheet(open_page):
     expect(page.locator("article.bd-article")).to_be_visible()
 
 
-def test_two_tabs_keep_each_others_ticks_and_clear_can_be_undone(open_page):
-    page = open_page(PAGE)
-    other = page.context.new_page()
+def test_two_tabs_keep_each_others_ticks_and_clear_can_be_undone(alone):
+    page, other = alone, alone.context.new_page()
     other.goto(page.url)
     page.get_by_role("checkbox", name="Every squeeze").check()
     expect_ticked(other, 1)
@@ -96,8 +116,8 @@ def test_two_tabs_keep_each_others_ticks_and_clear_can_be_undone(open_page):
     expect_ticked(other, 2)
 
 
-def test_the_first_releases_ticks_load_and_each_habit_has_its_own_id(open_page):
-    page = open_page(PAGE)
+def test_the_first_releases_ticks_load_and_each_habit_has_its_own_id(alone):
+    page = alone
     stored = (ROOT / "tests" / "released" / "ticks.json").read_text("utf-8")
     page.evaluate("text => localStorage.setItem('stridebook-checklist', text)", stored)
     page.reload()

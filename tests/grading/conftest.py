@@ -1,5 +1,4 @@
 import os
-import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -7,7 +6,7 @@ from typer.testing import CliRunner
 from stridebook.cli import app
 from stridebook.grading.running import launchers
 from stridebook.grading.running.sandbox import why_unavailable
-from tests.forking import start_worker
+from tests.forking import CAN_FORK, start_worker
 
 
 @pytest.fixture(scope="session")
@@ -26,7 +25,7 @@ def needs_sandbox(confined):
 def forked_workers():
     """For tests that grade many small classes, and are not about how a worker starts."""
     with pytest.MonkeyPatch.context() as patch:
-        if sys.platform == "linux":
+        if CAN_FORK:
             patch.setattr(launchers, "_start_worker", start_worker)
         yield
 

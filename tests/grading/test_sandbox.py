@@ -15,6 +15,7 @@ from stridebook.grading.marking import mark
 from stridebook.grading.pipeline import grade
 from stridebook.grading.program import Program
 from stridebook.grading.running import runner
+from tests.forking import run_module
 from tests.grading.submissions import grades, solved, with_odd_columns, write_folder
 
 
@@ -57,7 +58,7 @@ def without_privileges():
 
 
 @pytest.mark.parametrize("how", ["confined", "ordinary user", "unconfined"])
-def test_deeds_fail_in_the_sandbox_and_only_there(tmp_path, needs_sandbox, how):
+def test_deeds_fail_in_the_sandbox_and_only_there(tmp_path, needs_sandbox, monkeypatch, how):
     prefix = without_privileges() if how == "ordinary user" else []
     with (
         socket.create_server(("127.0.0.1", 0), backlog=99) as tcp,
@@ -68,9 +69,13 @@ def test_deeds_fail_in_the_sandbox_and_only_there(tmp_path, needs_sandbox, how):
         tried = deeds(tmp_path, tcp.getsockname(), udp.getsockname(), bystander.pid)
         files = {f"in/{name}.ipynb": attempt(deed) for name, deed in tried.items()}
         write_folder(tmp_path, files | {"in/classmate.ipynb": solved(), "private.txt": b"x"})
-        command = [*prefix, sys.executable, "-m", "stridebook", "grade", "in", "--out", "out"]
+        monkeypatch.setenv("COURSE_SECRET", "x")
+        command = ["stridebook", "grade", "in", "--out", "out"]
         command += ["--no-sandbox"] * (how == "unconfined")
-        subprocess.run(command, cwd=tmp_path, env=os.environ | {"COURSE_SECRET": "x"}, check=True)
+        if prefix:
+            subprocess.run([*prefix, sys.executable, "-m", *command], cwd=tmp_path, check=True)
+        else:
+            run_module(tmp_path, *command).check_returncode()
     stopped = {name for name in tried if grades(tmp_path / "out")[name]["odd_columns"] == "1"}
     assert stopped == ({"secret"} if how == "unconfined" else set(tried))
     assert (tmp_path / "written.txt").exists() == (how == "unconfined")
