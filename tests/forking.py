@@ -17,6 +17,10 @@ from types import SimpleNamespace
 from jupyter_client import KernelManager, LocalProvisioner
 
 CAN_FORK = sys.platform == "linux"
+NOT_COMPARED = [  # nbval compares neither a traceback nor a timing, so a kernel may skimp on both
+    "--InteractiveShell.xmode=Plain",
+    "--IPKernelApp.exec_lines=__import__('stridebook').compare.__kwdefaults__.update(rounds=3)",
+]
 
 
 def _fork(target, *arguments):
@@ -73,9 +77,8 @@ def _be_a_kernel(arguments, folder, environment):
     os.chdir(folder)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     threading.Thread(target=_end_with_the_tests, daemon=True).start()
-    plain = "--InteractiveShell.xmode=Plain"  # a traceback is not compared, and is slow to dress
     interpreted = {"TRITON_INTERPRET": "1"}  # as Triton was when it was preloaded
-    _run_module("ipykernel_launcher", [*arguments, plain], environment | interpreted)
+    _run_module("ipykernel_launcher", [*arguments, *NOT_COMPARED], environment | interpreted)
 
 
 def _end_with_the_tests():

@@ -12,6 +12,7 @@ os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
 gc.disable()
 for name in [
     "torch._dynamo",  # an optimiser or an audit imports it, and it imports Triton
+    "torch.utils.benchmark",
     "ipykernel.kernelapp",
     "ipykernel.debugger",
     "matplotlib.figure",

@@ -88,14 +88,19 @@ def compute(browser):
 
 @pytest.fixture
 def engine(compute):
-    """`engine("layout", "viewAs", [args, ...])` maps a function of frontend/engine."""
-    call = """async ([module, name, calls]) => {
+    """`engine("layout", "viewAs", [args, ...])` maps a function of frontend/engine.
+
+    Any further arguments are added to each call.
+    """
+    call = """async ([module, name, calls, shared]) => {
         const f = (await window.bundle.engine(module))[name];
         return JSON.stringify(JSON.parse(calls).map((args) => {
-            try { return f(...args); } catch (error) { return {error: error.message}; }
+            try { return f(...args, ...shared); } catch (error) { return {error: error.message}; }
         }));
     }"""
-    return lambda module, name, calls: compute(SCRIPT, call, [module, name, json.dumps(calls)])
+    return lambda module, name, calls, *shared: compute(
+        SCRIPT, call, [module, name, json.dumps(calls), list(shared)]
+    )
 
 
 @pytest.fixture

@@ -30,7 +30,7 @@ def patterns(dtype):
 @each_format
 def test_bits_decode_as_in_torch(engine, form):
     x = patterns(getattr(torch, form["name"]))
-    found = engine("floats", "bitsText", [[bits, form] for bits in bits_of(x)])
+    found = engine("floats", "bitsText", [[bits] for bits in bits_of(x)], form)
     assert [repr(float(text)) for text in found] == [repr(value) for value in x.tolist()]
 
 
@@ -50,7 +50,7 @@ def test_numbers_round_to_the_same_bits_as_in_torch(engine, form):
     # The smaller nudge is lost in float32, on the way to a 16-bit format.
     values += [v * (1 + nudge) for v in close for nudge in (2e-7, -2e-7, 1e-12, -1e-12)]
     values += [draw.uniform(-2, 2) * 2.0 ** draw.randint(-155, 130) for _ in range(10_000)]
-    found = engine("floats", "castBits", [[repr(value), form] for value in values])
+    found = engine("floats", "castBits", [[repr(value)] for value in values], form)
     assert found == bits_of(torch.tensor(values, dtype=torch.float32).to(dtype))
     assert engine("floats", "castBits", [["nan", form]]) == [
         bits_of(torch.tensor(math.nan).to(dtype))
