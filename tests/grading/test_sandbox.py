@@ -16,7 +16,7 @@ from stridebook.grading.pipeline import grade
 from stridebook.grading.program import Program
 from stridebook.grading.running import runner
 from tests.forking import run_module
-from tests.grading.submissions import grades, solved, with_odd_columns, write_folder
+from tests.grading.submissions import grades, notebook, solved, with_odd_columns, write_folder
 
 
 def deeds(root, tcp, udp, bystander):
@@ -40,12 +40,11 @@ def deeds(root, tcp, udp, bystander):
 
 
 def attempt(deed):
-    return with_odd_columns(
-        "import os, resource, socket",
-        "open('own.txt', 'w').close()",
-        f"try: {deed}",
-        "except (OSError, KeyError): return x[..., 1::2]",
-    )
+    return notebook(f"""def odd_columns(x):
+    import os, resource, socket
+    open("own.txt", "w").close()
+    try: {deed}
+    except (OSError, KeyError): return x[..., 1::2]""")
 
 
 def without_privileges():
