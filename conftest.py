@@ -10,7 +10,7 @@ import nbval.kernel
 import pytest
 from nbformat.v4 import new_output
 
-from tests.forking import CAN_FORK, ForkingManager
+from tests.forking import CAN_FORK, NbvalManager
 
 LONGEST = ("test_accessibility.py", "test_exercises.py", "test_jupyterlab.py", "test_package.py")
 
@@ -19,7 +19,7 @@ gc.set_threshold(100_000)  # each full collection walks all of torch, and every 
 
 def pytest_configure():
     if CAN_FORK:
-        nbval.kernel.KernelManager = ForkingManager
+        nbval.kernel.KernelManager = NbvalManager
 
 
 def pytest_collectstart(collector):

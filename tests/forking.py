@@ -12,10 +12,14 @@ import socket
 import subprocess
 import sys
 import threading
+from contextlib import chdir
+from multiprocessing import forkserver
+from pathlib import Path
 from types import SimpleNamespace
 
 from jupyter_client import KernelManager, LocalProvisioner
 
+PRELOADED = "tests.preloaded"
 CAN_FORK = sys.platform == "linux"
 NOT_COMPARED = [  # nbval compares neither a traceback nor a timing, so a kernel may skimp on both
     "--InteractiveShell.xmode=Plain",
@@ -25,13 +29,16 @@ NOT_COMPARED = [  # nbval compares neither a traceback nor a timing, so a kernel
 
 def _fork(target, *arguments):
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["tests.preloaded"])
+    context.set_forkserver_preload([PRELOADED])
+    with chdir(Path(__file__).parents[1]):  # where it can find that
+        forkserver.ensure_running()
     process = context.Process(target=target, args=arguments)
     process.start()
     return process
 
 
 def _run_module(module, arguments, environment):
+    assert PRELOADED in sys.modules  # multiprocessing passes over an ImportError in silence
     os.environ.clear()
     os.environ.update(environment)
     sys.argv[1:] = arguments
@@ -78,7 +85,7 @@ def _be_a_kernel(arguments, folder, environment):
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     threading.Thread(target=_end_with_the_tests, daemon=True).start()
     interpreted = {"TRITON_INTERPRET": "1"}  # as Triton was when it was preloaded
-    _run_module("ipykernel_launcher", [*arguments, *NOT_COMPARED], environment | interpreted)
+    _run_module("ipykernel_launcher", arguments, environment | interpreted)
 
 
 def _end_with_the_tests():
@@ -108,3 +115,8 @@ class ForkingManager(KernelManager):
     def __init__(self, **options):
         super().__init__(**options)
         self.provisioner = _Provisioner(kernel_spec=self.kernel_spec, parent=self)
+
+
+class NbvalManager(ForkingManager):
+    def start_kernel(self, extra_arguments=(), **options):
+        super().start_kernel(extra_arguments=[*extra_arguments, *NOT_COMPARED], **options)

@@ -9,6 +9,12 @@ PAGES = sorted(
     if path.suffix in (".md", ".ipynb") and path.parent.name != ".ipynb_checkpoints"
 )
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "color_scheme": "dark"}
+AWAKE = """async () => {
+    const asleep = () => document.querySelector("[data-sb-widget]:not(:has(> .sb))");
+    const deadline = Date.now() + 30_000;
+    while (asleep() && Date.now() < deadline) await new Promise((go) => setTimeout(go, 20));
+    return !asleep();
+}"""  # wait_for_function would first load Playwright's own large script into the page
 
 
 def watched_page(browser, faults, **options):
@@ -28,7 +34,7 @@ def watched_page(browser, faults, **options):
 def visit(page, folder, name, suffix=""):
     """Open it from file://, and wait for its widgets."""
     page.goto((folder / f"{name}.html").as_uri() + suffix)
-    page.wait_for_function("!document.querySelector('[data-sb-widget]:not(:has(> .sb))')")
+    assert page.evaluate(AWAKE)
     return page
 
 

@@ -68,6 +68,8 @@ FAULTS = f"""async (legible) => {{
     await run(document, {{rules, resultTypes: ["violations"]}});
     return [faults, legible];
 }}"""
+SPILLS = """[...document.querySelectorAll(".sb")]
+    .filter((el) => el.scrollWidth > el.clientWidth + 1).map((el) => el.className)"""
 
 
 def faults_of(page, legible):
@@ -100,9 +102,8 @@ def test_page_wakes_offline_fits_a_phone_and_has_no_serious_fault(tab, legible, 
     assert faults_of(page, legible) == []
     page.set_viewport_size(PHONE["viewport"])
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    spills = "els => els.filter(el => el.scrollWidth > el.clientWidth + 1).map(el => el.className)"
-    assert page.locator(".sb").evaluate_all(spills) == []
-    assert page.locator("article img:not([alt])").count() == 0
+    assert page.evaluate(SPILLS) == []
+    assert page.evaluate("document.querySelectorAll('article img:not([alt])').length") == 0
     assert errors == []
 
 

@@ -12,9 +12,10 @@ import nbformat
 import pytest
 
 import stridebook as sb
-from stridebook import catalog
+from stridebook import catalog, practice
 from stridebook.checking import Judge, observe
 from stridebook.checking.describe import describe
+from stridebook.checking.rule import About
 from stridebook.course.content import ROOT
 from stridebook.sections import SECTIONS
 
@@ -29,7 +30,7 @@ pytestmark = pytest.mark.parametrize(
 @cache
 def judge_for(exercise, seed):
     """Causes are tested on the learners' seed alone, and finding one runs every known mistake."""
-    return Judge(replace(exercise, mistakes=[]) if seed else exercise, seed)
+    return Judge(replace(exercise, mistakes=[]), seed) if seed else practice._judge(exercise)
 
 
 @cache
@@ -54,6 +55,14 @@ def other_answers(chapter):
 def verdict(exercise, answer, seed):
     judge = judge_for(exercise, seed)
     return judge(observe(answer, judge.trial))
+
+
+def verdict_on(exercise, mistake):
+    """Gradients are judged last, so they are not taken where the result itself must be wrong."""
+    judge = judge_for(exercise, 0)
+    about = {rule.name: rule.about for rule in exercise.all_rules()}[mistake.breaks]
+    unneeded = set() if about in (About.TASK, About.GRADIENT) else {"gradient"}
+    return judge(observe(mistake.answer, replace(judge.trial, watch=judge.trial.watch - unneeded)))
 
 
 def fails_early(exercise, answer, seed):
@@ -92,7 +101,7 @@ def test_wrong_answers_fail_for_the_right_reason(chapter, exercise):
             assert verdict(exercise, answer, 0).status == "failed", name
             assert all(fails(exercise, answer, seed) for seed in SEEDS[1:]), name
     for mistake in exercise.mistakes:
-        public = verdict(exercise, mistake.answer, 0)
+        public = verdict_on(exercise, mistake)
         assert (public.broken_rule, public.cause) == (mistake.breaks, mistake.sentence), public
         assert len(str(public).splitlines()) == 6
         assert all(fails(exercise, mistake.answer, seed) for seed in SEEDS[1:]), mistake.sentence
