@@ -101,8 +101,8 @@ export class Machine {
   write(node: Node, target: Tensor): void {
     const why = "It writes to a tensor that requires grad, which raises unless under no_grad.";
     follows(!this.leaves.has(target.storage), why);
-    const result = this.record(node, target, undefined, "", "write");
-    this.forgetValues(result);
+    this.forgetValues(target);
+    this.record(node, this.current(target) as Tensor, undefined, "", "write");
   }
 
   forgetValues({ storage }: Tensor): void {

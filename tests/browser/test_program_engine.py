@@ -161,3 +161,13 @@ def test_no_step_is_guessed_from_a_value_that_may_have_changed(traces, change):
 def test_after_a_write_old_values_are_not_shown(traces):
     [trace] = traces(["x = torch.arange(3)\ny = x[1:]\nz = x.clone()\nx[1] = 7\ny[:]\nz[:]"])
     assert [step[4] for step in trace["steps"][-2:]] == [[None, None], [0, 1, 2]]
+
+
+@pytest.mark.parametrize(
+    "write",
+    ["x[0] = 9", "x[[0, 2]] = 9", "x += 1", "x[1:] *= 2", "x.zero_()", "x[1:].add_(1).flip(0)"],
+)
+def test_nor_are_they_shown_as_the_result_of_the_write(traces, write):
+    [trace] = traces([f"x = torch.arange(3)\n{write}"])
+    assert trace["raises"] is trace["unfollowed"] is None
+    assert trace["steps"][0][4] == [0, 1, 2] and set(trace["steps"][-1][4]) == {None}
