@@ -1,8 +1,8 @@
 """Processes forked from one that has imported torch, since that import is most of a short run.
 
 Kernels start this way, and some commands, and the workers of tests about a class's bookkeeping.
-Each imports stridebook for itself. The tests of JupyterLab, the sandbox, scores, Triton and the
-wheel start real ones.
+Each imports stridebook for itself. The tests of JupyterLab, scores, Triton and the wheel start
+real ones, and the sandbox is always tested in a real worker.
 """
 
 import multiprocessing

@@ -78,9 +78,9 @@ def compute(browser):
     page_with = cache(lambda bundle: load(watched_page(browser, faults), bundle))
 
     def go(bundle, script, argument):
-        faults.clear()
         result = page_with(bundle).evaluate(script, argument)
-        assert not faults
+        since_the_last_call, faults[:] = faults[:], []
+        assert not since_the_last_call
         return json.loads(result)
 
     return go

@@ -35,8 +35,13 @@ FAULTS = f"""async (legible) => {{
     const faults = [];
     const settled = "* {{ transition: none !important; content-visibility: visible !important }}";
     document.head.appendChild(document.createElement("style")).append(settled);
+    const setAside = (elements) => {{
+        const gaps = elements.map(() => new Comment());
+        elements.forEach((el, at) => el.replaceWith(gaps[at]));
+        return () => gaps.forEach((gap, at) => gap.replaceWith(elements[at]));
+    }};
     // One script draws all the copy buttons alike, and they are half of some pages' elements.
-    for (const button of [...document.querySelectorAll(".copybtn")].slice(1)) button.remove();
+    const restoreButtons = setAside([...document.querySelectorAll(".copybtn")].slice(1));
     const run = async (context, options) => {{
         const found = await axe.run(context, {{preload: false, ...options}});
         for (const {{id, impact, nodes}} of found.violations)
@@ -53,11 +58,10 @@ FAULTS = f"""async (legible) => {{
         if (!sample.length) continue;
         const blocks = [...document.querySelectorAll("section, .cell, section > p, nav li")];
         const rest = blocks.filter((block) => !sample.some((el) => block.contains(el)));
-        const gaps = rest.map(() => new Comment());
-        rest.forEach((block, at) => block.replaceWith(gaps[at]));  // or axe would measure them all
+        const restoreBlocks = setAside(rest);  // or axe would measure them all
         const contrast = {{runOnly: ["color-contrast"], elementRef: true, selectors: false}};
         const {{passes}} = await run(sample, contrast);
-        gaps.forEach((gap, at) => gap.replaceWith(rest[at]));
+        restoreBlocks();
         for (const {{element}} of passes[0]?.nodes ?? [])
             if (looks.has(element)) legible.push(looks.get(element));
     }}
@@ -66,6 +70,7 @@ FAULTS = f"""async (legible) => {{
     const off = {{enabled: false}};  // "region" is slow, and its faults are never serious
     const rules = {{"color-contrast": off, region: off}};
     await run(document, {{rules, resultTypes: ["violations"]}});
+    restoreButtons();
     return [faults, legible];
 }}"""
 SPILLS = """[...document.querySelectorAll(".sb")]

@@ -37,7 +37,8 @@ def expect_ticked(page, count):
 @cache
 def headings_of(path):
     """By the id of their section."""
-    found = re.findall(r'<section id="([^"]+)">.*?(<h\d>.*?</h\d>)', path.read_text("utf-8"), re.S)
+    opening = r'<section id="([^"]+)">\s*(?:<span id="[^"]+"></span>)*(<h[23]>.*?</h[23]>)'
+    found = re.findall(opening, path.read_text("utf-8"))
     return {section: BeautifulSoup(heading, "html.parser").text for section, heading in found}
 
 
