@@ -24,6 +24,7 @@ class Section(NamedTuple):
 
 
 _CHAPTERS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+OPTIONAL = frozenset(_CHAPTERS.pop("optional"))
 SECTIONS = {
     key: Section(page, heading)
     for page, headings in _CHAPTERS.items()

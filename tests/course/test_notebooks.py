@@ -9,7 +9,7 @@ from stridebook import catalog
 from stridebook.course import content
 from stridebook.course.exercises import without_answers
 from stridebook.course.notebooks import checked_name, tags
-from stridebook.sections import SECTIONS
+from stridebook.sections import OPTIONAL, SECTIONS
 from stridebook.timing.record import cell_key
 
 
@@ -68,5 +68,10 @@ def test_exercises_are_fresh(path):
 @each("notebooks")
 def test_the_table_of_sections_lists_the_chapters_headings(path):
     prose = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
-    listed = [section.heading for section in SECTIONS.values() if section.page == path.stem]
-    assert re.findall("^###? (.*)", prose, re.M) == [*listed, "Rules to keep"]
+    listed = {key: s.heading for key, s in SECTIONS.items() if s.page == path.stem}
+    headings = re.findall(r"^(###?) (.*)\s*(\*Optional)?", prose, re.M)
+    assert [heading for _, heading, _ in headings] == [*listed.values(), "Rules to keep"]
+    for key, (level, _, marked) in zip(listed, headings):
+        if level == "##":
+            under_one = marked
+        assert (key in OPTIONAL) == bool(marked or under_one), key

@@ -6,6 +6,12 @@ import sys
 
 import pytest
 from bs4 import BeautifulSoup
+from typer.testing import CliRunner
+
+from stridebook.cli import app
+from stridebook.questions import KINDS, Dealer
+from stridebook.sections import OPTIONAL
+from stridebook.teaching.exams import setting
 
 SMALL = "--chapters 1,2 --questions 4"
 
@@ -45,6 +51,44 @@ def test_more_papers_leave_the_earlier_ones_as_they_were(exam, tmp_path):
     assert f"New to print: {more['papers'][5]['code']}," in said and not list(
         tmp_path.glob("replaced*")
     )
+
+
+def kinds_in(record):
+    return {row["kind"] for row in record["questions"]}
+
+
+def test_optional_sections_are_examined_only_when_asked_for(exam, tmp_path):
+    every = "--chapters 3 --questions 20 --papers 1"
+    _, usual = exam(tmp_path / "a", every)
+    assert not OPTIONAL & {row["section"] for row in usual["questions"]}
+    _, wider = exam(tmp_path / "b", f"{every} --optional --drop permute-shape")
+    assert kinds_in(wider) == kinds_in(usual) - {"permute-shape"} | {"channels-last-strides"}
+    assert exam(tmp_path / "b")[1] == wider
+    _, named = exam(tmp_path / "c", "--kinds channels-last-strides,fresh-strides --papers 1")
+    assert [row["kind"] for row in named["questions"]] == ["fresh-strides", "channels-last-strides"]
+
+
+def test_the_kinds_are_listed_and_nothing_is_written(tmp_path):
+    options = ["exam", "--list-kinds", "--drop", "permute-shape", "--out", str(tmp_path / "a")]
+    said = CliRunner().invoke(app, options).output
+    heads = dict(line.split(": ", 1) for line in said.splitlines() if line[:1].strip())
+    assert heads.keys() == KINDS.keys() and not list(tmp_path.iterdir())
+    assert "dropped]" in heads["permute-shape"] and "optional]" in heads["channels-last-strides"]
+
+
+def test_a_folder_keeps_its_questions_when_the_book_would_draw_others(exam, tmp_path, monkeypatch):
+    options = "--chapters 3 --questions 6"
+    _, first = exam(tmp_path, f"{options} --papers 2")
+    before = contents(tmp_path)
+    monkeypatch.setitem(KINDS, "new", KINDS["permute-shape"]._replace(name="new"))
+    monkeypatch.setattr(setting, "Dealer", lambda seed: Dealer(seed + 1))
+    exam(tmp_path, options)
+    assert contents(tmp_path) == before
+    _, more = exam(tmp_path, f"{options} --papers 3 --minutes 45", "--title", "Quiz <1>")
+    assert more["questions"][:12] == first["questions"] and kinds_in(more) == kinds_in(first)
+    exam(tmp_path)
+    text = BeautifulSoup(contents(tmp_path)["papers.html"], "html.parser").text
+    assert "Quiz <1>" in text and "45 minutes" in text and not list(tmp_path.glob("replaced*"))
 
 
 def test_students_keep_their_papers_when_the_roster_changes(exam, tmp_path):
@@ -129,6 +173,10 @@ def test_a_file_of_the_users_is_left_alone(exam, tmp_path, had_an_exam):
         ("--chapters 1,99", "no chapter 99"),
         ("--chapters five", "such as 1,2,5"),
         ("--chapters 5-2", "such as 1,2,5"),
+        ("--kinds strides", "No kind of question is called 'strides'"),
+        ("--kinds permute-shape --chapters 3", "not both"),
+        ("--kinds permute-shape --drop permute-shape", "no kind of question to ask"),
+        (f"--title {'x' * 101}", "at most 100"),
         ("--papers 1 --roster roster.csv", "2 students"),
         ("--roster absent.csv", "absent.csv"),
     ],

@@ -14,6 +14,7 @@ from tests.exams.reading import solve
 
 QTI = {"": "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"}
 POOL = 4
+CLOZE_PART = r"\{(\d+):(NM|MC):([^}]+)\}"
 
 
 def html(text):
@@ -21,7 +22,7 @@ def html(text):
 
 
 def test_thousands_of_printed_questions(exam, tmp_path):
-    _, record = exam(tmp_path, f"--papers 60 --questions {len(KINDS)} --seed 1")
+    _, record = exam(tmp_path, f"--papers 60 --questions {len(KINDS)} --optional --seed 1")
     papers, key = (html((tmp_path / name).read_bytes()) for name in ("papers.html", "key.html"))
     assert [h2.text for h2 in papers("h2")] == [h2.text for h2 in key("h2")]
     worked = [solve(row) for row in papers("tr", class_="row")]
@@ -40,17 +41,14 @@ def test_thousands_of_printed_questions(exam, tmp_path):
 
 
 def moodle_pools(folder):
-    """For each category, its questions: the text, the choices, and the answers that score."""
+    """For each category, its questions."""
     pools = []
     for question in ElementTree.parse(folder / "moodle.xml").getroot():
         if question.get("type") == "category":
             assert question.findtext("category/text").startswith("$course$/top/Exam ")
             pools.append([])
-            continue
-        answers = {a.findtext("text"): a.get("fraction") for a in question.findall("answer")}
-        choices = list(answers) if question.get("type") == "multichoice" else []
-        right = [text for text, fraction in answers.items() if fraction == "100"]
-        pools[-1].append((question.findtext("questiontext/text"), choices, right))
+        else:
+            pools[-1].append(question)
     return pools
 
 
@@ -80,7 +78,7 @@ def canvas_question(item):
 @pytest.fixture(scope="module")
 def folder(exam, tmp_path_factory):
     out = tmp_path_factory.mktemp("exam")
-    exam(out, f"--papers {POOL} --questions {len(KINDS)} --seed 2")
+    exam(out, f"--papers {POOL} --questions {len(KINDS)} --optional --seed 2")
     return out
 
 
@@ -88,24 +86,59 @@ def numbers_in(text):
     return re.findall(r"-?\d+", text)
 
 
-@pytest.mark.parametrize("read", [moodle_pools, canvas_pools])
-def test_a_site_accepts_the_right_answer_and_no_other(folder, read):
-    pools = read(folder)
+def cloze_mark(text, typed):
+    """Moodle's rule: each part that is right earns its weight, out of the sum of the weights."""
+    parts = re.findall(CLOZE_PART, text)
+    earned = 0
+    for (weight, _, answers), given in zip(parts, typed, strict=True):
+        [right] = [answer[1:] for answer in answers.split("~") if answer.startswith("=")]
+        earned += int(weight) * (given == right)
+    return earned / sum(int(weight) for weight, _, _ in parts)
+
+
+def test_moodle_gives_the_whole_mark_to_the_right_answer_alone(folder):
+    pools = moodle_pools(folder)
+    assert [len(pool) for pool in pools] == [POOL] * len(KINDS)
+    for question in chain(*pools):
+        text = question.findtext("questiontext/text")
+        answer = solve(html(text))
+        if question.get("type") != "cloze":
+            assert [a.findtext("text") for a in question.findall("*[@fraction='100']")] == [answer]
+            assert (question.get("type") == "numerical") == bool(re.fullmatch(r"-?\d+", answer))
+            continue
+        needed = numbers_in(answer)
+        if "the shape of" in text:
+            needed.insert(0, str(len(needed)) if needed else "it raises an error")
+        spare = ["0"] * (7 - len(needed)) if "the shape of" in text else []
+        assert cloze_mark(text, needed + spare) == 1
+        for at in range(len(needed)):
+            assert cloze_mark(text, [*needed[:at], "77777", *needed[at + 1 :], *spare]) < 1
+
+
+def test_moodles_boxes_do_not_give_a_shape_away(folder):
+    seen = set()
+    for question in chain(*moodle_pools(folder)):
+        if "the shape of" in (text := question.findtext("questiontext/text")):
+            menu, *boxes = (part[2].replace("=", "") for part in re.findall(CLOZE_PART, text))
+            seen.add((menu, *(max(map(len, box.split("~"))) for box in boxes)))
+    assert len(seen) == 1
+
+
+def test_canvas_accepts_the_right_answer_and_no_other(folder):
+    pools = canvas_pools(folder)
     assert [len(pool) for pool in pools] == [POOL] * len(KINDS)
     for text, choices, right in chain(*pools):
         answer = solve(html(text))
         assert right[0] == answer
-        assert not any("*" in spelling for spelling in right)  # Moodle's wildcard
         if choices:
             assert right == [answer] and len(choices) > 2
         elif answer[0] in "([":
             assert all(numbers_in(spelling) == numbers_in(answer) for spelling in right)
 
 
-@pytest.mark.parametrize("read", [moodle_pools, canvas_pools])
-def test_a_site_accepts_the_ordinary_spellings_of_a_shape(folder, read):
-    shapes = [right for text, _, right in chain(*read(folder)) if "the shape of" in text]
+def test_canvas_accepts_the_ordinary_spellings_of_a_shape(folder):
+    shapes = [right for text, _, right in chain(*canvas_pools(folder)) if "the shape of" in text]
     right = next(right for right in shapes if len(numbers_in(right[0])) == 3)
-    typed = "(A, B, C)|(A,B,C)|(A,B, C)|[A, B, C]|A,B,C|A B C|AxBxC|A × B × C|torch.Size([A, B, C])"
+    typed = "(A, B, C)|(A,B, C)|A,B, C|[A, B, C]|A,B,C|A B C|AxBxC|A × B × C|torch.Size([A, B, C])"
     sizes = str.maketrans(dict(zip("ABC", numbers_in(right[0]))))
     assert set(typed.translate(sizes).split("|")) <= set(right)

@@ -8,7 +8,7 @@ import torch
 from stridebook.course import content
 from stridebook.questions import KINDS, Dealer, forms
 from stridebook.questions.drafting import value_of
-from stridebook.teaching.exams.setting import plan
+from stridebook.teaching.exams.choosing import Choice, plan
 
 
 def test_every_chapter_has_kinds():
@@ -31,6 +31,13 @@ def test_a_kind_varies_and_cannot_be_guessed(kind):
             assert 2 <= len(question.answer) <= 6
 
 
+def test_a_stored_question_is_recognised():
+    for q in Dealer(1).deal(KINDS.values()):
+        form, subject = forms.recognise(q.ask, q.expression)
+        again = q._replace(form=form, subject=subject)
+        assert form is q.form and (again.ask, again.picture) == (q.ask, q.picture)
+
+
 def test_a_notebooks_settings_and_random_numbers_play_no_part():
     usual = Dealer(1).deal(KINDS.values())
     state = torch.get_rng_state()
@@ -45,6 +52,6 @@ def test_a_notebooks_settings_and_random_numbers_play_no_part():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_chapters_share_a_paper_evenly(seed):
-    kinds = plan([1, 2, 5], 12, seed)
+    kinds = plan(Choice([1, 2, 5]), 12, seed)
     assert [kind.chapter for kind in kinds] == [1] * 4 + [2] * 4 + [5] * 4
     assert len(set(kinds)) == 12

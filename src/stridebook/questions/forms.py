@@ -1,5 +1,6 @@
 """The ways to ask about a piece of code. Each pairs its words with their expression."""
 
+import re
 from typing import NamedTuple
 
 LETTERS = ("A", "B", "C", "D")
@@ -41,3 +42,13 @@ WHICH_CONTIGUOUS = _which(" is contiguous", "y.is_contiguous()")
 WHICH_EQUAL = _which(" equals `{}`", "torch.equal(y, {})")
 WHICH_PICTURED = _which(" is pictured", "y.tolist() == {}")
 WHICH_FALSE = _which(", put in for `y`, makes `{}` false", "not ({})")
+
+
+def recognise(ask: str, expression: str) -> tuple[Form, str]:
+    """Find the form and the subject of a stored question. So a form's words must not change."""
+    for form in [value for value in globals().values() if isinstance(value, Form)]:
+        if found := re.fullmatch(re.escape(form.ask).replace(r"\{\}", "(.*)"), ask):
+            if form is WHICH_PICTURED:
+                return form, expression[expression.index("[[") : expression.rindex("]]") + 2]
+            return form, "".join(found.groups())
+    raise ValueError(f"No form of question asks: {ask}")

@@ -1,1 +1,1 @@
-"""Exams: `setting` deals the papers, `formats` lays them out, and `folder` keeps them."""
+"""Exams: `choosing` plans the papers, `setting` deals, `formats` writes, and `folder` keeps."""

@@ -6,10 +6,27 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from stridebook.questions import forms
 from stridebook.sections import SECTIONS
+from stridebook.teaching.exams.paging import pages
 from stridebook.teaching.exams.setting import Exam
 from stridebook.teaching.exams.spellings import how_to_type, spellings
 from stridebook.teaching.templating import templates_in
+
+# What Moodle offers for every dtype and every shape
+DTYPES = [
+    "bool",
+    "uint8",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "float16",
+    "bfloat16",
+    "float32",
+    "float64",
+]
+MOST_AXES = 6
 
 
 def _with_code(text: str) -> Markup:
@@ -21,10 +38,11 @@ def _with_code(text: str) -> Markup:
 _TEMPLATES = templates_in(
     Path(__file__).with_name("templates"),
     with_code=_with_code,
+    pages=pages,
     spellings=spellings,
     how_to_type=how_to_type,
 )
-_TEMPLATES.globals.update(sections=SECTIONS)
+_TEMPLATES.globals.update(sections=SECTIONS, forms=forms, dtypes=DTYPES, most_axes=MOST_AXES)
 
 
 def render(template: str, exam: Exam) -> bytes:

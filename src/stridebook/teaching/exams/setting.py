@@ -1,16 +1,13 @@
 """Which questions go on which paper, and which paper goes to whom."""
 
 import hashlib
-import re
 from collections.abc import Sequence
-from itertools import cycle, islice, zip_longest
-from random import Random
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from stridebook.errors import UserError
-from stridebook.questions import KINDS, Dealer, Kind, Question, kinds_of
+from stridebook.questions import Dealer, Kind, Question
 from stridebook.teaching.people import Student, link
 
 USUAL_PAPERS = 30
@@ -29,6 +26,12 @@ class Exam(NamedTuple):
     seed: int
     code: str
     papers: list[Paper]
+    title: str
+    minutes: int  # 0 if no time is set
+
+    @property
+    def name(self) -> str:
+        return f"{self.title} ({self.code})" if self.title else f"Exam {self.code}"
 
     @property
     def chapters(self) -> list[int]:
@@ -41,29 +44,6 @@ class Exam(NamedTuple):
 
     def repeated_papers(self) -> int:
         return len(self.papers) - len({_text_of(paper.questions) for paper in self.papers})
-
-
-def read_chapters(text: str | None) -> list[int]:
-    """Numbers and ranges, such as "1,2,5" or "0-4, 9". None means every chapter."""
-    if text is None:
-        return sorted({kind.chapter for kind in KINDS.values()})
-    chapters: set[int] = set()
-    for part in re.split(r"[,;\s]+", re.sub(r"\s*[-–]\s*", "-", text).strip(", ")):
-        found = re.fullmatch(r"(\d{1,3})(?:-(\d{1,3}))?", part)
-        span = range(int(found[1]), int(found[2] or found[1]) + 1) if found else []
-        if not span:
-            raise UserError(f"--chapters takes numbers, such as 1,2,5 or 0-8, and not {part!r}.")
-        chapters.update(span)
-    return sorted(chapters)
-
-
-def plan(chapters: Sequence[int], questions: int, seed: int) -> list[Kind]:
-    """The chapters take turns, and no kind comes twice before every kind has come once."""
-    dice = Random(f"plan {seed}")
-    shuffled = [dice.sample(kinds, len(kinds)) for kinds in map(kinds_of, chapters)]
-    dice.shuffle(shuffled)
-    turns = [kind for turn in zip_longest(*shuffled) for kind in turn if kind]
-    return sorted(islice(cycle(turns), questions), key=lambda kind: kind.chapter)
 
 
 def seat(
@@ -103,15 +83,20 @@ def _may_be(sitter: Student, student: Student, same_id: bool) -> bool:
     )
 
 
-def set_exam(kinds: Sequence[Kind], sitters: Sequence[Student], seed: int) -> Exam:
+def deal(
+    kinds: Sequence[Kind], papers: int, seed: int, earlier: Sequence[list[Question]]
+) -> list[list[Question]]:
+    """Deal each paper's questions. Earlier ones stay, whatever this release would draw."""
+    if papers <= len(earlier):
+        return list(earlier[:papers])
     dealer = Dealer(seed)
-    dealt = [dealer.deal(kinds) for _ in sitters]
-    digest = hashlib.sha256(f"{seed}{_text_of(dealt[0])}".encode()).hexdigest()
-    code = "".join(CODE_LETTERS[int(digit, 16)] for digit in digest[:4])
-    papers = []
-    for number, (sitter, questions) in enumerate(zip(sitters, dealt), start=1):
-        papers.append(Paper(number, f"{code}-{number}", sitter, questions))
-    return Exam(seed, code, papers)
+    dealt = [dealer.deal(kinds) for _ in range(papers)]
+    return [*earlier, *dealt[len(earlier) :]]
+
+
+def code_of(first_paper: Sequence[Question], seed: int) -> str:
+    digest = hashlib.sha256(f"{seed}{_text_of(first_paper)}".encode()).hexdigest()
+    return "".join(CODE_LETTERS[int(digit, 16)] for digit in digest[:4])
 
 
 def _text_of(questions: Sequence[Question]) -> str:

@@ -1,7 +1,4 @@
-"""The ways to type an answer. Course sites compare text, ignoring case and outer spaces.
-
-Moodle's wildcard would be shorter, but `2*3` also matches `21, 3`.
-"""
+"""The ways to type an answer on Canvas, which compares text, ignoring case and outer spaces."""
 
 from itertools import product
 
@@ -24,14 +21,15 @@ HOW_TO_TYPE = {
 
 
 def how_to_type(question: Question) -> str:
-    return "" if question.form.choices else HOW_TO_TYPE.get(question.form, "Type only the number.")
+    return HOW_TO_TYPE.get(question.form, "Type only the number.")
 
 
 def spellings(question: Question) -> list[str]:
     """The book's own comes first, since a site shows that one as the right answer."""
     answer, form = question.answer, question.form
     if answer == forms.RAISES:
-        others = ["an error", "RuntimeError", "raises", "it raises", "raises an error"]
+        others = ["an error", "RuntimeError", "runtime error", "raises", "it raises"]
+        others += ["raises an error", "it raises an error"]
     elif isinstance(answer, list):
         others = _of_list(list(map(str, answer)), form)
     elif isinstance(answer, int):
@@ -53,7 +51,8 @@ def _of_list(items: list[str], form: forms.Form) -> list[str]:
     if form is forms.SHAPE:
         found += [by.join(items) for by in ("x", " x ", "×", " × ")]
     asked_for = "[{}]" if form is forms.ELEMENTS else "({})"
-    return found + [asked_for.format(text) for text in _unevenly_spaced(items)]
+    uneven = _unevenly_spaced(items)
+    return found + uneven + [asked_for.format(text) for text in uneven]
 
 
 def _unevenly_spaced(items: list[str]) -> list[str]:

@@ -14,7 +14,11 @@
     {{ field("points_possible", 1) }}
   </qtimetadata></itemmetadata>
   <presentation>
-    {{ html(parts.on_site(question)) }}
+    {% set text %}
+    {{- parts.on_site(question) }}
+    {% if not choices %}<p><em>{{ question | how_to_type }}</em></p>{% endif %}
+    {% endset %}
+    {{ html(text) }}
     {% if choices %}
     <response_lid ident="response1" rcardinality="Single"><render_choice>
       {% for choice in choices %}
@@ -45,7 +49,7 @@
 </item>
 {% endmacro %}
 <questestinterop xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2">
-<assessment ident="exam_{{ exam.code }}" title="Exam {{ exam.code }}">
+<assessment ident="exam_{{ exam.code }}" title="{{ exam.name }}">
 <qtimetadata>{{ field("cc_maxattempts", 1) }}</qtimetadata>
 <section ident="root_section">
 {% for pool in exam.pools() %}
