@@ -41,7 +41,10 @@ def no_code_run():
 
 
 def graded(root, files, roster=None, course=None, assignment=None, **options):
-    """Grade `files` as a further download into `root`/out. The roster and the course are text."""
+    """Grade `files` as a further download into `root`/out, or None for no download.
+
+    The roster and the course are text.
+    """
     root.mkdir(exist_ok=True)
     for name, data in {"roster.csv": roster, "course.toml": course}.items():
         (root / name).write_bytes(data if isinstance(data, bytes) else (data or "").encode())

@@ -10,16 +10,13 @@ from stridebook.teaching.course_file import Course
 from stridebook.teaching.pipeline import Options, grade
 from tests.teaching.marked import CANVAS, graded, marked, told
 from tests.teaching.submissions import (
-    FULL,
     answers,
     as_ours,
     code_of,
-    grades,
     notebook,
     page_of,
     solved,
     table,
-    text_of,
     write_folder,
 )
 
@@ -194,15 +191,3 @@ def test_a_mixed_homework_from_the_first_run_to_a_regrade(tmp_path, confined):
     book, ran = again()
     assert ran == 2 and [change.new for change in book.changes] == ["2 of 4", "2 of 4"]
     assert [row["mixed"] for row in table(out / "totals.csv")] == ["2", "2"]
-
-
-def test_identical_submissions_are_noted_and_keep_their_marks(tmp_path, confined):
-    other = "def odd_columns(x):\n    return x[..., 1:][..., ::2]"
-    files = {"ann.ipynb": solved(), "bo.ipynb": solved(other), "cy.ipynb": solved(other + " # !")}
-    files["di.ipynb"] = solved(other.replace("::2", "0::2"))
-    grade(
-        write_folder(tmp_path / "in", files), tmp_path / "out", Course(), Options(sandbox=confined)
-    )
-    report = text_of(tmp_path / "out" / "class.html")
-    assert "To the published solutions ann To each other bo ; cy Exercises" in report
-    assert {row["score"] for row in grades(tmp_path / "out").values()} == {str(FULL)}

@@ -97,3 +97,17 @@ def test_it_installs_all_that_it_and_the_chapters_import(run, tmp_path):
 
 def _module(path):
     return ".".join(path.relative_to(ROOT / "src").with_suffix("").parts).removesuffix(".__init__")
+
+
+def test_written_questions_must_be_in_the_outline_and_are_called_pending(run, tmp_path):
+    course = '[[assignment]]\nname = "hw"\nexercises = ["odd_columns"]\n'
+    (tmp_path / "c.toml").write_text(course + 'written = [{ name = "why", points = 2 }]')
+    install(run, tmp_path, solved(), "--course", tmp_path / "c.toml", title="hw")
+    metadata = tmp_path / "submission_metadata.json"
+    metadata.write_text('{"assignment": {"total_points": "1.0"}}')
+    results = gradescope.results(tmp_path)
+    assert results.keys().isdisjoint(["score", "tests"]) and "manual grading" in results["output"]
+    metadata.write_text('{"assignment": {"total_points": "3.0"}}')
+    results = gradescope.results(tmp_path)
+    assert [(test["name"], test["score"]) for test in results["tests"]] == [("odd_columns", 1)]
+    assert "Pending, to be marked by hand: why (2 points)" in results["output"]

@@ -6,6 +6,7 @@ import shlex
 import shutil
 import zipfile
 from contextlib import chdir
+from pathlib import Path
 
 import pytest
 
@@ -32,6 +33,23 @@ def term(tmp_path_factory, run):
             if command[0] == "grade":
                 shutil.copytree("marks", f"after-{step - 1}")
     return root / "term"
+
+
+def test_the_guides_marks_by_hand(term, run, tmp_path):
+    section = GUIDE.partition("## Mark by hand")[2].partition("\n## ")[0]
+    first, again, exam = (shlex.split(c) for c in re.findall(r"^ +stridebook (.*)", section, re.M))
+    with chdir(shutil.copytree(term.parent, tmp_path / "examples") / "term"):
+        marks = Path("marks")
+        assert "1 pending" in run(*first) and uploaded(marks) == ["6", "1.5", "", ""]
+        wanted = (marks / "wanted.csv").read_text().splitlines()[1]
+        with Path("scores.csv").open("a") as file:
+            file.write(wanted.replace("why,", "why,3"))
+        assert "Unlucky Example, hw3: pending in the last run, now 5 of 6" in run(*again)
+        run(*exam)
+        totals = [row["score"] for row in table(marks / "totals.csv")]
+        assert totals == ["31", "50", "26.4", "42"]
+        run("assign", "hw3", "--course", "by_hand.toml", "--answers")
+        assert "Why it works" in Path("handout/hw3-model-answers.ipynb").read_text("utf-8")
 
 
 def test_the_readmes_lines_run(tmp_path, run):

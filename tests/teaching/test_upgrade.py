@@ -6,7 +6,15 @@ import shutil
 import pytest
 
 from stridebook.course.content import ROOT
-from tests.teaching.submissions import RIGHT, contents, grades, page_of, table, write_folder
+from tests.teaching.submissions import (
+    RIGHT,
+    contents,
+    grades,
+    page_of,
+    table,
+    text_of,
+    write_folder,
+)
 
 
 @pytest.fixture
@@ -19,6 +27,12 @@ def first(tmp_path, monkeypatch):
 def second(first, monkeypatch):
     monkeypatch.chdir(first / "856dff6")
     return first / "856dff6"
+
+
+def give_scores(root, row):
+    course = root / "course.toml"
+    course.write_text('scores = "scores.csv"\n' + course.read_text("utf-8"), "utf-8")
+    (root / "scores.csv").write_text(f"student,assignment,item,points\n{row}")
 
 
 def tables(out):
@@ -94,6 +108,30 @@ def test_a_folder_that_both_releases_wrote_to_opens_whole(second, run):
     write_folder(second, {"late/cy_103_7000_hw.ipynb": RIGHT})
     run("grade", "late", "--out", out, "--course", "../course.toml")
     assert [row["01_stride"] for row in tables(out)[1]] == ["1.5", "0", "1"]
+
+
+def test_a_term_of_version_2_opens_whole_and_takes_marks_by_hand(first, run, monkeypatch):
+    monkeypatch.chdir(root := first / "term-2")
+    out = root / "graded"
+    before, pages = tables(out), contents(out / "students")
+    command = ["grade", "--out", out, "--course", "course.toml", "--assignment", "hw2"]
+    for download in ([], ["hw2"]):
+        assert "Run this time: 0" in run(*command, *download)
+        assert tables(out) == before and contents(out / "students") == pages
+        assert "2 of 2 answers are shared and rare ann bo" in text_of(out / "pairs.html")
+    assert json.loads((out / "results" / "term.json").read_bytes())["version"] == 3
+    give_scores(root, "cy,hw2,odd_columns,0.5")
+    assert "cy, hw2: 0 of 1 in the last run, now 0.5 of 1" in run(*command)
+
+
+def test_a_mark_by_hand_for_work_that_was_not_kept_asks_for_its_download(second, run):
+    give_scores(second, "Ann Doe,hw1,,0")
+    command = ["grade", "--out", "graded", "--course", "course.toml", "--assignment", "hw1"]
+    assert "line 2: an earlier release marked" in run(*command, status=1)
+    run(*command, "hw1", "--roster", "hw1.csv")
+    assert [(c["student"], c["new"]) for c in table(second / "graded" / "changes.csv")] == [
+        ("Ann Doe", "0 of 2")
+    ]
 
 
 def test_the_second_releases_exam_keeps_its_papers(second, run):

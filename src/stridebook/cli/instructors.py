@@ -31,17 +31,26 @@ def assign(
     out: Annotated[Path, Option(help="The folder for the notebook.")] = Path("handout"),
     course: CourseFile = None,
     exercises: ExerciseFiles = None,
+    answers: Annotated[
+        bool, Option("--answers", help="Write the model answers instead, to give out afterwards.")
+    ] = False,
 ) -> None:
     """Write an assignment's notebook for students, after testing any exercises of your own."""
     from stridebook.teaching.course_file import Course
-    from stridebook.teaching.handout import write_handout
-    from stridebook.teaching.likeness import absent_helpers
+    from stridebook.teaching.handout import write_handout, write_model_answers
+    from stridebook.teaching.solutions import absent_helpers
     from stridebook.teaching.tables import in_points
 
     settings = Course(course, exercises or [])
-    path = write_handout(assignment, out, settings)
     points = settings.points(assignment)
-    echo(f"Wrote {path}, worth {in_points(sum(points.values()))}: {', '.join(points)}.")
+    items = list(filter(None, settings.worths(assignment)))
+    if answers:
+        echo(f"Wrote {write_model_answers(assignment, out, settings)}.")
+        if own := [name for name in items if name not in points or name in settings.own_versions()]:
+            echo(f"It has no answers to what you set yourself: {', '.join(own)}.")
+        return
+    path = write_handout(assignment, out, settings)
+    echo(f"Wrote {path}, worth {in_points(settings.worth(assignment))}: {', '.join(items)}.")
     for name, helpers in absent_helpers(settings, assignment).items():
         echo(f"{name} builds on {', '.join(helpers)}. Set those too, or students must write them.")
     for notice in settings.notices:
@@ -53,8 +62,11 @@ def assign(
 
 @plain_errors()
 def grade(
-    path: Annotated[Path, Argument(help="A folder, a zip or one notebook.")],
     out: Annotated[Path, Option(help="The folder for grades.csv and the reports.")],
+    path: Annotated[
+        Path | None,
+        Argument(help="A folder, a zip or one notebook. Leave it out if there is no new work."),
+    ] = None,
     assignment: Annotated[
         list[str] | None,
         Option(help="What the files are graded as.  [default: the only one that they can be]"),
@@ -115,12 +127,17 @@ def grade(
                 def show(done: int, total: int) -> None:
                     bar.update(task, completed=done, total=total, visible=True, refresh=True)
 
-                graded = pipeline.grade(path, out, Course(course, exercises or []), options, show)
+                settings = Course(course, exercises or [])
+                graded = pipeline.grade(path, out, settings, options, show)
         except KeyboardInterrupt:
             echo("Stopped. Finished results are kept; run the same command to go on.", err=True)
             raise Exit(130) from None
     _tell(graded)
     echo(f"Marks:        {out / 'grades.csv'}, {out / 'totals.csv'}")
+    if any(record.wanted for record in graded.records):
+        table = settings.scores or 'a table that the course file names: scores = "scores.csv"'
+        echo(f"To mark:      {out / 'marking.html'}")
+        echo(f"Rows wanted:  {out / 'wanted.csv'}. Copy them to {table}")
     if roster:
         echo(f"To upload:    {out / 'upload.csv'}")
     echo(f"Feedback:     {out / 'feedback.zip'}")
@@ -132,8 +149,7 @@ def _tell(graded: "Graded") -> None:
 
     counts = Counter(record.status for record in graded.records)
     tally = ", ".join(f"{counts[s]} {s}" for s in ("graded", "not gradable", "missing"))
-    if counts["excused"]:
-        tally += f", {counts['excused']} excused"
+    tally += "".join(f", {counts[s]} {s}" for s in ("pending", "excused") if counts[s])
     ran = f"Run this time: {graded.programs_run}; the rest were known or alike."
     echo(f"{' and '.join(graded.sheets)}: {tally}. {ran}")
     sheets = graded.sheets.values()
@@ -141,9 +157,8 @@ def _tell(graded: "Graded") -> None:
         echo(f"Files that were not used: {unused}. The class report says why.")
     flags = [*graded.notices, *(notice for sheet in sheets for notice in sheet.notices)]
     flags += dict.fromkeys(f"{f.about}: {f.reason}" for r in graded.records for f in r.flags)
-    changes = [
-        f"{c.student}, {c.assignment}: {c.old} in {c.since}, now {c.new}" for c in graded.changes
-    ]
+    moved = sorted(graded.changes, key=lambda change: change.old == "pending")  # first marks last
+    changes = [f"{c.student}, {c.assignment}: {c.old} in {c.since}, now {c.new}" for c in moved]
     for heading, lines in [
         ("For your attention ({}; the class report lists all):", flags),
         ("Marks that change ({}; changes.csv lists all):", changes),
@@ -171,4 +186,9 @@ def gradescope(
     settings = Course(course, exercises or [])
     write_autograder(assignment, out, settings, seed, sandbox)
     echo(f"Wrote {out}, worth {in_points(sum(settings.points(assignment).values()))}.")
+    for question in settings.questions(assignment).values():
+        worth = in_points(question.points)
+        echo(f"Add {question.name} ({worth}) to the outline on Gradescope, for manual grading.")
+    if settings.scores:
+        echo(f"It does not use {settings.scores}: give marks by hand on Gradescope.")
     echo("It has not been tried on the live service: use Test Autograder before you release it.")

@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -100,6 +100,37 @@ class Program:
         """The text of the last definition that is not a stub."""
         found = self.definitions(name)
         return max(found[::-1], key=lambda s: s.is_definition).as_written if found else None
+
+    def with_helpers(self, code: str, apart_from: Container[str] = ()) -> str:
+        """Put before some code the definitions that it needs, but for imports and these names."""
+        texts, waiting = [code], list(_free_names(code))
+        seen = set(waiting)
+        while waiting:
+            name = waiting.pop(0)
+            text = None if name in apart_from else self.answer(name)
+            if text and text not in texts and not text.startswith(("import ", "from ")):
+                texts.insert(0, text)
+                waiting += [other for other in _free_names(text) if other not in seen]
+                seen.update(waiting)
+        return "\n\n\n".join(texts)
+
+
+@lru_cache(maxsize=256)
+def _free_names(code: str) -> tuple[str, ...]:
+    """List the names that some code reads and does not bind."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(code)))
+    except UNPARSABLE:
+        return ()
+    read, bound = [], set()
+    for node in nodes:
+        match node:
+            case ast.Name(name, ast.Load()):
+                read.append(name)
+            case ast.Name(name) | ast.arg(name) | ast.FunctionDef(name):
+                bound.add(name)
+    return tuple(name for name in dict.fromkeys(read) if name not in bound)
 
 
 @lru_cache(maxsize=128)  # most of a handout's cells come back unchanged

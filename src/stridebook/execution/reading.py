@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib.util import decode_source
 from typing import NamedTuple
@@ -20,6 +20,7 @@ class Source(NamedTuple):
     cells: list[str]
     text_cells: list[str]  # Markdown or raw cells that hold a function, and so were code once
     assignment: str | None  # as our metadata names it, which may be ""; None if it has none
+    in_order: Sequence[str] = ()  # a notebook's cells of every type, with their pictures inline
 
     def as_notebook(self) -> bytes:
         """Write a notebook that reads back as this, and has no outputs."""
@@ -58,6 +59,7 @@ def _notebook(data: bytes) -> Source:
     notebook = json.loads(data)
     ours = (notebook.get("metadata") or {}).get("stridebook")
     source = Source([], [], str(ours.get("assignment", "")) if isinstance(ours, dict) else None)
+    in_order = []
     for cell in notebook["cells"]:
         text = "".join(cell.get("source", "")).encode(errors="replace").decode()
         text = re.sub("\r\n?", "\n", text)
@@ -65,7 +67,15 @@ def _notebook(data: bytes) -> Source:
             source.cells.append(text)
         elif "```" not in text and FUNCTION.search(text):
             source.text_cells.append(text)
-    return source
+        in_order.append("\n".join([text, *_attached(cell.get("attachments"))]))
+    return source._replace(in_order=in_order)
+
+
+def _attached(attachments: object) -> Iterator[str]:
+    """Write a cell's pictures as Colab does, which puts them in the text."""
+    for bundle in attachments.values() if isinstance(attachments, dict) else []:
+        for kind, data in bundle.items():
+            yield f"data:{kind};base64,{''.join(''.join(data).split())}"
 
 
 def _marimo_cells(script: str) -> Iterator[str]:

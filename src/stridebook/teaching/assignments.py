@@ -19,7 +19,7 @@ def assignments_of(files: Sequence[SentFile], course: Course, column: str | None
         own = choices.setdefault(tuple(course.sharing_a_column(title)), set())
         own.update(course.names_in(title))
     # An untouched notebook says nothing of what was set, unless all are untouched.
-    telling = [file for file in files if file.written.intersection(course.exercises)] or files
+    telling = [file for file in files if file.written.intersection(course.names)] or files
     fits = {file.path: fit for file in telling if (fit := _fits(file, choices, course)) is not None}
     if fits and len(common := set.intersection(*fits.values())) == 1:
         return common.pop()

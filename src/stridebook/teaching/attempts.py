@@ -28,7 +28,7 @@ class Attempt:
 
 
 class Choice(NamedTuple):
-    counted: dict[Attempt, list[str]]  # the exercises for which each counts, the latest first
+    counted: dict[Attempt, list[str]]  # what each counts for, the latest first
     note: str  # on any answers that do not count
 
 
@@ -50,9 +50,12 @@ def attempts_among(
 
 
 def choose(
-    results: Mapping[Attempt, Judgement], files: Sequence[SentFile], points: Mapping[str, float]
+    results: Mapping[Attempt, Judgement],
+    files: Sequence[SentFile],
+    points: Mapping[str, float],
+    questions: Collection[str] = (),
 ) -> Choice:
-    """Pool the attempts: for each exercise, the latest that answers it counts.
+    """Pool the attempts: for each exercise and question, the latest that answers it counts.
 
     Where nothing says which of two is the later, the one with the higher score goes first.
     """
@@ -62,7 +65,7 @@ def choose(
         score = sum(points[name] for name in points if results[attempt].verdicts[name].passed)
         return later, -score, attempt.file.path
 
-    ranked, names = sorted(results, key=rank), list(points)
+    ranked, names = sorted(results, key=rank), [*points, *questions]
     counted: dict[Attempt, list[str]] = {ranked[0]: []}
     for name in names:
         if source := next((a for a in ranked if name in a.file.written), None):

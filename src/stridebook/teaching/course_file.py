@@ -18,20 +18,38 @@ from stridebook.catalog.imports import own_modules
 from stridebook.checking import Exercise
 from stridebook.errors import UserError
 from stridebook.teaching.sites import SITES
+from stridebook.teaching.written import question_key
 
 Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 _ADDRESS = re.compile(r"(git\+)?(https?|ssh|file)://[\w.:/@%+~=?#-]+")  # nothing that a shell reads
+WHOLE = ""  # as an item of the scores table, the whole assignment
+# The columns of grades.csv, which has one for each exercise and question between these.
+FIRST_COLUMNS = ("student", "assignment", "score", "max_score", "status")
+LAST_COLUMNS = ("adjustment", "late", "id", "file", "note", "days_late", "late_penalty")
+
+
+class Question(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    points: float
+    prompt: str = ""
 
 
 class Plan(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     name: Annotated[str, msgspec.Meta(min_length=1)]
     exercises: list[str] | None = None  # by default, those of the chapter or file of that name
-    points: dict[str, Any] = {}  # checked below, since msgspec's message would not name the key
+    # Checked below, since msgspec's message would not name the key. A number is an exam's total.
+    points: dict[str, Any] | float = {}
     column: str | None = None
     voided: list[str] = []
     due: Any = None  # a datetime, once checked
     late_percent_per_day: Percent = 0
     late_percent_limit: Percent = 100
+    written: list[Question] = []
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Give the points that the file states for exercises."""
+        return self.points if isinstance(self.points, dict) else {}
 
 
 class Personal(msgspec.Struct, forbid_unknown_fields=True):
@@ -65,6 +83,7 @@ class CourseFile(msgspec.Struct, forbid_unknown_fields=True):
     timeout: Annotated[float, msgspec.Meta(ge=0.1, le=3600)] | None = None
     install_from: str | None = None
     exercise_files: list[str] = []
+    scores: Annotated[str, msgspec.Meta(min_length=1)] | None = None
     assignment: list[Plan] = []
     adjustment: list[Adjustment] = []
     extension: list[Extension] = []
@@ -87,6 +106,7 @@ class Course:
             raise self.error("install_from", "must be an address that pip takes: git+https://...")
         listed = [(path or Path()).parent / name for name in stated.exercise_files]
         self.exercise_files = [*listed, *exercise_files]
+        self.scores = path.parent / stated.scores if path and stated.scores else None
         self._sources = catalog.extended(*self.exercise_files)
         self.exercises = {e.name: e for found in self._sources.values() for e in found}
         self.plans = {plan.name: plan for plan in stated.assignment}
@@ -96,6 +116,7 @@ class Course:
             self._add_plan(f"assignment[{number}]", plan)
         for title, found in self._sources.items():
             self.assignments.setdefault(title, found)
+        self.names = set(self.exercises).union(*map(self.names_in, self.plans))  # questions too
         self.personal: dict[str, Personal] = {}  # by their keys in the file
         for table in ("adjustment", "extension", "excusal"):
             for number, entry in enumerate(getattr(stated, table)):
@@ -121,11 +142,27 @@ class Course:
         """List what each exercise that counts is worth."""
         plan = self.plan(assignment)
         counted = [e for e in self.assignments.get(assignment, []) if e.name not in plan.voided]
-        return {e.name: plan.points.get(e.name, e.points) for e in counted}
+        return {e.name: plan.weights.get(e.name, e.points) for e in counted}
+
+    def questions(self, assignment: str) -> dict[str, Question]:
+        """List the written questions that count, by their keys."""
+        plan = self.plan(assignment)
+        counted = [question for question in plan.written if question.name not in plan.voided]
+        return {question_key(assignment, question.name): question for question in counted}
+
+    def worths(self, assignment: str) -> dict[str, float]:
+        """List what each exercise and question that counts is worth, and last the WHOLE."""
+        written = {q.name: q.points for q in self.questions(assignment).values()}
+        items, stated = self.points(assignment) | written, self.plan(assignment).points
+        return items | {WHOLE: sum(items.values()) if isinstance(stated, dict) else stated}
+
+    def worth(self, assignment: str) -> float:
+        return self.worths(assignment)[WHOLE]
 
     def names_in(self, assignment: str) -> set[str]:
-        """List an assignment's exercises, voided ones too."""
-        return {exercise.name for exercise in self.assignments[assignment]}
+        """List an assignment's exercises and its questions' keys, voided ones too."""
+        keys = {question_key(assignment, q.name) for q in self.plan(assignment).written}
+        return keys.union(exercise.name for exercise in self.assignments[assignment])
 
     def leave_out(self, assignment: str, names: Collection[str]) -> None:
         self.assignments[assignment] = [
@@ -163,7 +200,7 @@ class Course:
             choices = ", ".join(self.assignments)
             advice = "" if self.path else " For one of your own, give --course."
             raise UserError(f"No assignment is called {name!r}: {choices}.{advice}")
-        if not sum(self.points(name).values()):
+        if not self.worth(name):
             raise UserError(f"{name} is worth no points. Give one of its exercises some.")
 
     def error(self, key: str, fault: str) -> UserError:
@@ -186,25 +223,49 @@ class Course:
             raise self.error(f"{key}.name", f"lists {plan.name!r}, which comes again later")
         self.assignments[plan.name] = self._exercises_of(key, plan)
         names = [exercise.name for exercise in self.assignments[plan.name]]
+        self._check_questions(key, plan, names)
         for name in plan.voided:
-            self.require(f"{key}.voided", name, names)
-        for name, points in plan.points.items():
+            self.require(f"{key}.voided", name, [*names, *(q.name for q in plan.written)])
+        for name, points in plan.weights.items():
             self.require(f"{key}.points", name, names)
-            if type(points) not in (int, float) or not 0 <= points < math.inf:
-                raise self.error(f"{key}.points.{name}", f"must be 0 or more, not {points!r}")
-        if not sum(self.points(plan.name).values()):
+            self._require_points(f"{key}.points.{name}", points)
+        if not isinstance(plan.points, dict):
+            self._require_points(f"{key}.points", plan.points)
+            if names or plan.written:
+                fault = "can be one number only with no exercises or questions, as for an exam"
+                raise self.error(f"{key}.points", fault)
+        if not self.worth(plan.name):
             raise self.error(key, "leaves no points to be had")
         if plan.due is not None:
             plan.due = self._deadline(f"{key}.due", plan.due)
         if 0 < plan.late_percent_per_day < 1:
             raise self.error(f"{key}.late_percent_per_day", "is a percentage: write 10, not 0.1")
 
+    def _check_questions(self, key: str, plan: Plan, exercises: Sequence[str]) -> None:
+        taken = {name.casefold() for name in (*exercises, *FIRST_COLUMNS, *LAST_COLUMNS)}
+        for number, question in enumerate(plan.written):
+            own, name = f"{key}.written[{number}]", question.name
+            if not re.fullmatch(r"[^\W\d]\w*", name):
+                raise self.error(f"{own}.name", f"must be one word, such as q1, not {name!r}")
+            if name.casefold() in taken:
+                raise self.error(f"{own}.name", f"is {name!r}, which is in use already")
+            taken.add(name.casefold())
+            self._require_points(f"{own}.points", question.points)
+
+    def _require_points(self, key: str, points: Any) -> None:
+        if type(points) not in (int, float) or not 0 <= points < math.inf:
+            raise self.error(key, f"must be 0 or more, not {points!r}")
+
     def _exercises_of(self, key: str, plan: Plan) -> list[Exercise]:
+        is_an_exam = not isinstance(plan.points, dict) and plan.name not in self._sources
+        if plan.exercises is None and is_an_exam:
+            return []
         if plan.exercises is None:
             try:
                 self.require(f"{key}.name", plan.name, self._sources)
             except ValueError as error:
-                raise UserError(f"{error} Name a chapter, or list its `exercises`.") from None
+                advice = "Name a chapter, or list its `exercises`, which may be []"
+                raise UserError(f"{error} {advice}. For an exam, give `points = 40`.") from None
             return self._sources[plan.name]
         found = []
         for name in plan.exercises:

@@ -55,7 +55,7 @@ def read_download(
 ) -> Download:
     """Read a folder, a zip or one file. With no `site`, its names must have only one reading."""
     download = Download()
-    own = [course.path, *course.exercise_files, roster and roster.path]
+    own = [course.path, course.scores, *course.exercise_files, roster and roster.path]
     directory = Directory(roster.students if roster else [])
     found = _uploads(source, out, {path.resolve() for path in own if path}, directory, download)
     uploads = {file: download.open(file) for file in found}
@@ -136,7 +136,7 @@ def _is_a_zipped_class(
     answering = {
         file.parts[1:2]
         for file, sent in uploads.items()
-        if any(each.named.intersection(course.exercises) for each in sent)
+        if any(each.named.intersection(course.names) for each in sent)
     }
     return len(tops) == 1 and len(answering) > 1 and not directory.called(min(tops))
 
@@ -152,7 +152,7 @@ def _require_not_a_class(download: Download, course: Course, directory: Director
         return
     for a, b in combinations(download.files, 2):
         is_a_copy = a.sent_as == b.sent_as and a.copy_number != b.copy_number
-        if a.written.intersection(b.written, course.exercises) and not is_a_copy:
+        if a.written.intersection(b.written, course.names) and not is_a_copy:
             as_a_class = "give the folder inside" if site is PLAIN else "give --site plain"
             raise UserError(
                 f"{a.path} and {b.path} answer the same exercises. If both are from one student, "

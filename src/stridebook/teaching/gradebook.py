@@ -1,7 +1,8 @@
 """Turn all that was given for one assignment into a record for each student.
 
-Records follow from the sheet's files and roster, the course file and the stored results, and from
-nothing else. So it does not matter in which runs, or in which order, those were given.
+Records follow from the sheet's files and roster, the course file, the scores table and the stored
+results. So it does not matter in which runs, or in which order, those were given. All that one
+run's records pass on to the next is which versions each answer has had.
 """
 
 from collections import defaultdict
@@ -13,33 +14,44 @@ from stridebook.execution.judging import Judgement
 from stridebook.execution.limits import SECONDS
 from stridebook.sections import SECTIONS
 from stridebook.teaching.attempts import Attempt, Choice, attempts_among, choose, fitting
-from stridebook.teaching.course_file import Adjustment, Course, Excusal
+from stridebook.teaching.by_hand import Answer, HandMarks, version_of, whole_work
+from stridebook.teaching.copying import Answers, is_published, pairs_among
+from stridebook.teaching.course_file import WHOLE, Adjustment, Course, Excusal
 from stridebook.teaching.deadlines import Lateness, lateness
-from stridebook.teaching.likeness import Solutions, likeness
 from stridebook.teaching.matching import Submission, submissions_of
 from stridebook.teaching.people import Student, labels, pair
+from stridebook.teaching.scores import Scores
 from stridebook.teaching.sent import SentFile
 from stridebook.teaching.sites import Arrival, site_called
+from stridebook.teaching.solutions import published
 from stridebook.teaching.store import Store, result_key
 from stridebook.teaching.tables import number
 from stridebook.teaching.term import Flag, Mark, Record, Sheet
 
 DRAFT = "It is a draft: the site does not have it as submitted. It is marked all the same."
+BLANK = "It is left blank. The answer may be elsewhere in the file."
+NOT_FOUND = "Its cells are not in the file. The answer may be elsewhere in what was sent."
 
 
 class Gradebook:
     """Making one runs no code, and raises UserError for anything that has to be asked."""
 
-    def __init__(self, title: str, sheet: Sheet, course: Course, store: Store) -> None:
+    def __init__(
+        self, title: str, sheet: Sheet, course: Course, scores: Scores, store: Store
+    ) -> None:
         self.title, self.sheet, self.course, self._store = title, sheet, course, store
         self.points, self._plan = course.points(title), course.plan(title)
+        self._questions, self._worths = course.questions(title), course.worths(title)
         self._notices: list[str] = []
         self._passed_over: dict[str, str] = {}
         self._submissions = submissions_of(title, sheet, course, self._notices)
+        self._scores = scores.digest(title)
+        self._hand_marks = HandMarks(title, scores, self._submissions, sheet.records)
         self._attempts: dict[str, list[Attempt]] = {}  # these two are by each student's key
         self._lateness: dict[str, dict[SentFile, Lateness]] = {}
         for own in self._submissions:
-            attempts = attempts_among(self._fitting(own), own.files, self.points, store.load)
+            names = [*self.points, *self._questions]
+            attempts = attempts_among(self._fitting(own), own.files, names, store.load)
             self._attempts[own.student.key] = attempts
             self._lateness[own.student.key] = {
                 file: lateness(file, own, self._plan, course) for file in self._fitting(own)
@@ -63,7 +75,8 @@ class Gradebook:
 
     def close(self) -> None:
         """Write the records into the sheet. The store must have every attempt's result."""
-        self._solutions = Solutions(self.course, self.title)
+        self._solutions = {name: published(self.course, name) for name in self.points}
+        self._code: dict[str, Answers] = {}  # by each student's key
         self._untimed = 0
         names = labels(self.students)
         records = self._with_those_carried_over(list(map(self._record, self._submissions, names)))
@@ -71,7 +84,14 @@ class Gradebook:
         sheet.records = sorted(records, key=lambda r: (r.label.casefold(), r.student.key))
         sheet.notices = [*self._notices, *self._notices_on_the_whole()]
         sheet.passed_over = dict(sorted(self._passed_over.items()))
-        sheet.terms = self.course.terms(self.title)
+        sheet.terms, sheet.scores = self.course.terms(self.title), self._scores
+        sheet.prompts = {question.name: question.prompt for question in self._questions.values()}
+        work = [
+            (r, stored_code(r, self._store) if r.is_carried_over else self._code[r.student.key])
+            for r in sheet.records
+            if r.is_carried_over or r.student.key in self._code
+        ]
+        sheet.pairs = pairs_among(work, self._solutions)
         for name in self.points:
             section = self.course.exercises[name].section
             sheet.sections[name] = str(SECTIONS.get(section, section))
@@ -84,28 +104,41 @@ class Gradebook:
             student=submission.student,
             label=label,
             assignment=self.title,
-            max_score=sum(self.points.values()),
+            max_score=self._worths[WHOLE],
             marks={name: Mark(points) for name, points in self.points.items()},
             senders=sorted({file.origin.sender.key for file in submission.files}),
             flags=list(submission.flags),
         )
         used: list[SentFile] = []
+        answers = dict.fromkeys(self._worths, whole_work(submission))
+        late_percent = 0.0
         if attempts := self._attempts[submission.student.key]:
-            choice = self._enter_results(record, submission, attempts)
-            self._enter_lateness(record, submission, choice)
+            choice = self._enter_results(record, submission, attempts, answers)
+            late_percent = self._enter_lateness(record, submission, choice)
             used = [
                 f for attempt in choice.counted for f in (attempt.file, *attempt.modules.values())
             ]
         self._account_for([file for file in submission.files if file not in used], record)
-        self._sum_up(record, submission)
+        lapsed = self._hand_marks.enter(record, answers, self._worths, self._awaited(submission))
+        self._sum_up(record, submission, late_percent)
+        if record.status == "pending":
+            record.flags += lapsed
         record.feedback_name = _feedback_name([*used, *submission.files], submission.student)
         return record
 
     def _enter_results(
-        self, record: Record, submission: Submission, attempts: Sequence[Attempt]
+        self,
+        record: Record,
+        submission: Submission,
+        attempts: Sequence[Attempt],
+        answers: dict[str, Answer],
     ) -> Choice:
-        results = {attempt: self._store.need(self.key(attempt)) for attempt in attempts}
-        choice = choose(results, self._fitting(submission), self.points)
+        """Enter the checks' marks, and put in `answers` what was sent for each item."""
+        results = {
+            attempt: self._store.need(self.key(attempt)) if self.points else Judgement({}, {}, [])
+            for attempt in attempts
+        }
+        choice = choose(results, self._fitting(submission), self.points, self._questions)
         lead = next(iter(choice.counted)).file
         record.status = "graded"
         record.files = [attempt.file.path for attempt in choice.counted]
@@ -116,12 +149,18 @@ class Gradebook:
             record.flags.append(Flag(lead.path, f"It is the handout of {lead.assignment}."))
 
         code = dict.fromkeys(self.points, "")
-        for attempt, names in choice.counted.items():
-            result = results[attempt]
+        for attempt, counted in choice.counted.items():
+            for key in self._questions.keys() & counted:
+                answers[self._questions[key].name] = _written(attempt.file, key, answers[WHOLE])
+            names = [name for name in counted if name in self.points]
+            result, program = results[attempt], attempt.program(self._store.load)
+            modules = [module.content for module in attempt.modules.values()]
             record.notes += result.notes
             record.flags += [Flag(attempt.file.path, why) for why in _other_causes(result, names)]
             for name in names:
-                verdict, code[name] = result.verdicts[name], result.code[name]
+                verdict, text = result.verdicts[name], program.with_helpers(result.code[name])
+                answers[name] = Answer(text, attempt.file.path, version_of([text, *modules]))
+                code[name] = program.with_helpers(result.code[name], self.course.exercises)
                 known = [mistake.sentence for mistake in self.course.exercises[name].mistakes]
                 mistake = verdict.cause if verdict.cause in known else ""
                 points = self.points[name]
@@ -132,11 +171,12 @@ class Gradebook:
         if {mark.status for mark in record.marks.values()} == {"not attempted"}:
             why = "No exercise is attempted. Was it saved before it was sent?"
             record.flags.append(Flag(lead.path, why))
-        record.likeness, record.is_published = likeness(code.values()), self._solutions.equal(code)
+        self._code[record.student.key] = code
+        record.is_published = is_published(code, self._solutions)
         return choice
 
-    def _enter_lateness(self, record: Record, submission: Submission, choice: Choice) -> None:
-        """Go by the latest file that counts, and take no more than was earned."""
+    def _enter_lateness(self, record: Record, submission: Submission, choice: Choice) -> float:
+        """Go by the latest file that counts. Return the percentage that it costs."""
         own = self._lateness[submission.student.key]
         files = [attempt.file for attempt in choice.counted]
         untimed = [file for file in files if file.origin.arrival == Arrival()]
@@ -146,23 +186,32 @@ class Gradebook:
         if latest not in files:
             why = f"It has no time, so it is taken to be as late as {latest.path}."
             record.flags.append(Flag(untimed[0].path, why))
-        earned = sum(mark.earned or 0 for mark in record.marks.values())
         record.late, record.days_late = found.is_late, found.days
-        record.penalty = min(record.max_score * found.percent / 100, earned)
         record.notes += filter(None, [found.note])
         record.flags += [Flag(record.files[0], reason) for reason in found.flags]
         self._untimed += found.is_untimed
+        return found.percent
+
+    def _awaited(self, submission: Submission) -> list[str]:
+        """List the items that need a mark by hand. Work that is missing needs none."""
+        written = [question.name for question in self._questions.values()]
+        if self.points:
+            return written if self._attempts[submission.student.key] else []
+        is_on_paper = not self.sheet.files
+        return (written if submission.files or is_on_paper else []) if written else [WHOLE]
 
     def _account_for(self, unused: Sequence[SentFile], record: Record) -> None:
         """Say why each of a student's other files does not count."""
         causes = {file: self._why_unused(file) for file in unused}
         self._passed_over |= {file.path: cause for file, cause in causes.items()}
-        if record.status != "graded" and unused:
+        if record.status != "graded" and not self.points:
+            record.files = [file.path for file in unused]  # such as scans, to be marked by hand
+        elif record.status != "graded" and unused:
             likeliest = max(unused, key=lambda file: (file.is_damaged, bool(file.content)))
             record.status, record.files = "not gradable", [likeliest.path]
             record.notes.append(f"The file {causes[likeliest]}.")
         for file, cause in causes.items():
-            if file.is_damaged or record.status != "graded":
+            if file.is_damaged or record.status == "not gradable":
                 record.flags.append(Flag(file.path, f"The file {cause}."))
 
     def _why_unused(self, file: SentFile) -> str:
@@ -172,11 +221,11 @@ class Gradebook:
             return "gives way to another of the same student's"
         others = self.course.plans or self.course.assignments
         titles = [t for t in others if fitting([file], t, self.course.names_in(t))]
-        if not file.named.intersection(self.course.exercises):
+        if not file.named.intersection(self.course.names):
             return "defines no exercise's function"
         return f"has exercises of {' and '.join(titles) or 'the book'}, and none of {self.title}"
 
-    def _sum_up(self, record: Record, submission: Submission) -> None:
+    def _sum_up(self, record: Record, submission: Submission, late_percent: float) -> None:
         adjustments = [e for e in submission.exceptions if isinstance(e, Adjustment)]
         record.adjustments = [(entry.points, entry.comment) for entry in adjustments]
         if voided := ", ".join(self._plan.voided):
@@ -184,8 +233,20 @@ class Gradebook:
         if excusals := [entry for entry in submission.exceptions if isinstance(entry, Excusal)]:
             record.status = "excused"
             record.notes += filter(None, [excusals[-1].comment])
-        elif record.status == "graded" or adjustments:  # an adjustment alone is the whole mark
-            earned = sum(mark.earned or 0 for mark in record.marks.values())
+        elif record.whole_mark is not None:
+            record.status, record.score, record.adjustments = "graded", record.whole_mark, []
+            if adjustments:
+                why = "The scores table sets the whole mark, so the adjustment is not applied."
+                record.flags.append(Flag(record.label, why))
+        elif any(mark.earned is None for mark in record.by_hand.values()):
+            record.status = "pending"
+        elif record.status == "graded" or record.by_hand or adjustments:
+            is_unread = record.files and not self._attempts[record.student.key]
+            if is_unread and record.by_hand and self._plan.late_percent_per_day:
+                why = "No file of theirs could be read, so no late penalty is worked out."
+                record.flags.append(Flag(record.label, why))
+            earned = sum(filter(None, record.earned().values()))
+            record.penalty = min(record.max_score * late_percent / 100, earned)
             total = earned - record.penalty + sum(entry.points for entry in adjustments)
             record.status, record.score = "graded", max(total, 0)
             if total > record.max_score + 1e-9:
@@ -234,6 +295,20 @@ class Gradebook:
                 f"All of {self.title} counts, but no file has {', '.join(absent)}. "
                 "To set only some exercises, list them in a course file."
             )
+
+
+def stored_code(record: Record, store: Store) -> Answers:
+    """Read a record's answers from its results, which do not have their helpers."""
+    results = {key: store.get(key) for key in {mark.result for mark in record.marks.values()}}
+    found = {name: results[mark.result] for name, mark in record.marks.items()}
+    return {name: result.code.get(name, "") for name, result in found.items() if result}
+
+
+def _written(file: SentFile, key: str, whole: Answer) -> Answer:
+    """Take a written answer. Where there is none to see, any change to the work may be one."""
+    if text := file.answers.get(key):
+        return Answer(text, file.path, version_of(text.split()))
+    return whole._replace(remark=BLANK if key in file.answers else NOT_FOUND)
 
 
 def _feedback_name(files: Sequence[SentFile], student: Student) -> str:

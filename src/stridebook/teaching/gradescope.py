@@ -13,6 +13,7 @@ from stridebook.catalog.imports import own_modules
 from stridebook.checking import Judge
 from stridebook.checking.validation import require_sound
 from stridebook.course import requirements
+from stridebook.errors import UserError
 from stridebook.execution.judging import Judgement, judge_programs
 from stridebook.execution.limits import SECONDS
 from stridebook.execution.runner import Runner
@@ -26,6 +27,7 @@ from stridebook.teaching.download import Download
 from stridebook.teaching.people import Student
 from stridebook.teaching.sites import Origin
 from stridebook.teaching.store import new_seed
+from stridebook.teaching.tables import in_points, number
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -35,6 +37,8 @@ def write_autograder(
 ) -> None:
     """Write the zip. It carries this very library, so marks on Gradescope are those of `grade`."""
     course.require_assignment(assignment)
+    if not course.points(assignment):
+        raise UserError(f"{assignment} has no exercises, so an autograder has nothing to mark.")
     seed = new_seed() if seed is None else seed
     for name in course.points(assignment).keys() & course.own_versions().keys():
         require_sound(Judge(course.exercises[name], seed))
@@ -42,6 +46,7 @@ def write_autograder(
         "version": 1,
         "assignment": assignment,
         "points": course.points(assignment),
+        "written": {q.name: q.points for q in course.questions(assignment).values()},
         "seed": seed,
         "sandbox": sandbox,
         "timeout": course.timeout or SECONDS,
@@ -98,6 +103,7 @@ def _results(root: Path) -> dict[str, Any]:
     if settings["sandbox"]:
         require_sandbox()
     title, points = settings["assignment"], settings["points"]
+    pending = _on_written_questions(root, settings)
     course = Course(None, sorted((root / "source" / "exercises").glob("*.py")))
     sent = Download()
     for file in files_in(root / "submission"):
@@ -105,7 +111,9 @@ def _results(root: Path) -> dict[str, Any]:
             sent.add(sent.open(file), Origin(Student(""), file.parts))
     if not (files := fitting(sent.files, title, points)):
         faults = [f"{f.path} {f.problem or 'has none of its exercises'}." for f in sent.files]
-        output = "\n".join([f"No file here answers {title}. Please send it again.", *faults])
+        output = "\n".join(
+            [f"No file here answers {title}. Please send it again.", *faults, *pending]
+        )
         return {"score": 0, "output": output, "output_format": "text"}
 
     drop_root = not settings["sandbox"] and os.geteuid() == 0
@@ -119,12 +127,31 @@ def _results(root: Path) -> dict[str, Any]:
     judged = dict(judge_programs(programs, exercises, settings["seed"], runner))
     choice = choose(judged, files, points)
     tests: dict[str, dict[str, Any]] = {}
-    notes = []
+    notes = list(pending)
     for attempt, names in choice.counted.items():
         notes += [f"Graded {attempt.file.path}.", *judged[attempt].notes]
         tests |= {name: _test(name, points[name], judged[attempt]) for name in names}
     text = "\n".join([*notes, choice.note]).strip()
     return {"tests": [tests[name] for name in points], "output": text, "output_format": "text"}
+
+
+def _on_written_questions(root: Path, settings: dict[str, Any]) -> list[str]:
+    """Say that they are pending. Raises UserError if the score would pass for the whole mark.
+
+    Gradescope's `total_points` includes the questions that are set up for manual grading.
+    """
+    if not (written := settings.get("written")):
+        return []
+    metadata = json.loads((root / "submission_metadata.json").read_bytes())
+    total = float(metadata["assignment"]["total_points"])
+    worth = sum([*settings["points"].values(), *written.values()])
+    questions = ", ".join(f"{name} ({in_points(points)})" for name, points in written.items())
+    if number(total) != number(worth):
+        raise UserError(
+            f"The assignment is worth {in_points(worth)}, but {number(total)} on Gradescope. "
+            f"Enable manual grading there, and give its outline: {questions}."
+        )
+    return [f"This score is for the exercises alone. Pending, to be marked by hand: {questions}."]
 
 
 def _test(name: str, points: float, result: Judgement) -> dict[str, Any]:

@@ -18,7 +18,9 @@ class Roster:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.delimiter, (self.header, *self.rows), self.notice = read_table(path, _HEADER)
+        table = read_table(path, _HEADER, "a Student, Full name or Name column")
+        self.delimiter, self.notice = table.delimiter, table.notice
+        self.header, *self.rows = table.rows
         titles = list(map(plain, self.header))
         self.site = next((s for s in SITES.values() if s.has_exported(titles, self.rows)), PLAIN)
         self.points_row = next((r for r in self.rows if "points possible" in map(plain, r)), [])

@@ -5,6 +5,7 @@ import re
 import shlex
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import PurePath
 
 import msgspec
@@ -14,6 +15,7 @@ from stridebook.execution.program import Program
 from stridebook.execution.reading import is_notebook, read_source
 from stridebook.files import File, is_zip
 from stridebook.teaching.sites import Origin, site_called
+from stridebook.teaching.written import answers_in
 
 _COPY = re.compile(r" ?(?:\(|-)(\d{1,3})\)?(?=(?:\.\D+)?$)")  # hw (2).ipynb, hw-2.ipynb
 COPYING_SECONDS = 60  # files that are zipped or copied together get dates up to this far apart
@@ -26,11 +28,12 @@ class SentFile(msgspec.Struct, omit_defaults=True, eq=False):
     problem: str = ""  # why it cannot be run; it completes "The file ..."
     is_damaged: bool = False  # whether it may have been meant as an answer, for all that
     content: str = ""  # the hash under which its code is stored
-    digest: str = ""  # of its cells, so that a change to anything else causes no rerun
+    digest: str = ""  # of its code, so that no other change causes a rerun; or else of its bytes
     assignment: str = ""  # as its metadata names it
-    named: frozenset[str] = frozenset()  # all that it defines, stubs included
+    named: frozenset[str] = frozenset()  # all that it defines or asks, stubs and blanks included
     written: frozenset[str] = frozenset()
     checked: frozenset[str] = frozenset()
+    answers: dict[str, str] = {}  # to written questions, by their keys
     download: str = ""  # where the folder, zip or file that held it was
     came_with: int = 0  # the highest upload number of its sender's in a download that held it
     had_roster: bool = False  # whether one came with such a download
@@ -65,9 +68,12 @@ def read_file(file: File, origin: Origin, code: dict[str, bytes]) -> SentFile:
     sent = SentFile(file.path, origin, file.modified)
     if not file.holds_code:
         sent.problem = "is neither a notebook nor a Python file"
+        with suppress(UserError):  # it may be marked by hand, so a change to it must show
+            sent.digest = hashlib.sha256(file.read()).hexdigest()
         return sent
     try:
-        source = read_source(file.parts[-1], data := file.read())
+        sent.digest = hashlib.sha256(data := file.read()).hexdigest()
+        source = read_source(file.parts[-1], data)
     except UserError as error:
         sent.problem, sent.is_damaged = str(error), True
         return sent
@@ -76,10 +82,13 @@ def read_file(file: File, origin: Origin, code: dict[str, bytes]) -> SentFile:
         sent.problem = "is a chapter of the book, not its exercises"
         return sent
     data = source.as_notebook() if is_notebook(file.parts[-1]) else data
-    sent.content = hashlib.sha256(data).hexdigest()[:32]
+    sent.answers = answers_in(source.in_order)
+    prose = ascii(sent.answers).encode() if sent.answers else b""
+    sent.content = hashlib.sha256(data + prose).hexdigest()[:32]
     sent.digest = hashlib.sha256(ascii(source.cells + source.text_cells).encode()).hexdigest()
     sent.assignment = source.assignment or ""
-    sent.named, sent.written = frozenset(program.names()), frozenset(program.written())
+    sent.named = frozenset(program.names()).union(sent.answers)
+    sent.written = frozenset(program.written()).union(k for k, text in sent.answers.items() if text)
     sent.checked = frozenset(program.checked())
     code[sent.content] = data
     return sent

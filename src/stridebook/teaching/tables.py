@@ -5,7 +5,8 @@ import io
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ class Table(NamedTuple):
     delimiter: str
     rows: list[list[str]]  # from the header on, all of one length
     notice: str  # which code page it was read in, if it is not Unicode
+    lines: list[int]  # the line of the file on which each row begins
 
 
 def plain(cell: str) -> str:
@@ -29,8 +31,11 @@ def plain(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
 
 
-def read_table(path: Path, titles: Set[str]) -> Table:
-    """Read a table whose header is the first row with one of these titles, or else a wide one."""
+def read_table(path: Path, titles: Set[str], needs: str, is_strict: bool = False) -> Table:
+    """Read a table whose header is the first row with one of these titles, or else a wide one.
+
+    `needs` tells the user what a header has. `is_strict` refuses a quote that is left open.
+    """
     data = path.read_bytes()
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
     text, encoding = decoded.unicode_markup or "", str(decoded.original_encoding)
@@ -39,30 +44,39 @@ def read_table(path: Path, titles: Set[str]) -> Table:
     if data.startswith(b"PK") or "\0" in text:
         raise UserError(f"{path} is not CSV text. {SAVE_AS}")
     body = re.sub(r"\A\W*sep=.\W*\n", "", text)
-    try:
-        tables = {d: list(csv.reader(io.StringIO(body, newline=""), delimiter=d)) for d in ",;\t"}
-    except csv.Error as error:
-        raise UserError(f"{path} cannot be read as CSV: {error}.") from None
+    first_line = 1 + text.count("\n") - body.count("\n")
+
+    def numbered(delimiter: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+        reader = csv.reader(io.StringIO(body, newline=""), delimiter=delimiter, strict=strict)
+        line = first_line
+        try:
+            for row in reader:
+                yield line, row
+                line = first_line + reader.line_num
+        except csv.Error as error:
+            raise UserError(f"{path}, line {line}: this cannot be read as CSV: {error}.") from None
+
     starts = [
         (delimiter, at, [plain(cell) for cell in row if cell.strip()])
-        for delimiter, rows in tables.items()
-        for at, row in enumerate(rows[:HEADER_ROWS])
+        for delimiter in ",;\t"
+        for at, row in islice(numbered(delimiter), HEADER_ROWS)
     ]
     starts.sort(key=lambda start: (start[1], -len(start[2])))  # the highest, and then the widest
     headers = [start for start in starts if titles & set(start[2])]
     headers += [start for start in starts if len(start[2]) >= WIDE]
     if not headers:
-        raise UserError(f"{path} has no header row with a Student, Full name or Name column.")
+        raise UserError(f"{path} has no header row with {needs}.")
     delimiter, at, _ = headers[0]
-    rows = [row for row in tables[delimiter][at:] if any(map(str.strip, row))]
-    width = max(map(len, rows))
+    rows = {n: row for n, row in numbered(delimiter, is_strict) if n >= at and "".join(row).strip()}
+    width = max(map(len, rows.values()))
     notice = ""
     if not encoding.startswith("utf"):
         notice = (
             f"{path.name} is not Unicode, so it was read in the code page {encoding}. "
             f"Check any names with accents. If they are wrong: {SAVE_AS}"
         )
-    return Table(delimiter, [row + [""] * (width - len(row)) for row in rows], notice)
+    padded = [row + [""] * (width - len(row)) for row in rows.values()]
+    return Table(delimiter, padded, notice, list(rows))
 
 
 def read_number(cell: str) -> float:
@@ -90,8 +104,8 @@ def to_csv(table: Iterable[Sequence[str]], delimiter: str = ",") -> str:
     return text.getvalue()
 
 
-def for_spreadsheet(table: Iterable[Sequence[str]]) -> bytes:
-    text = to_csv([as_text(cell) for cell in row] for row in table)
+def for_spreadsheet(table: Iterable[Sequence[str]], delimiter: str = ",") -> bytes:
+    text = to_csv(([as_text(cell) for cell in row] for row in table), delimiter)
     # Excel misreads UTF-8 that has no byte-order mark; other readers trip over one.
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
 

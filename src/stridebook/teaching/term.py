@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from stridebook.errors import UserError
+from stridebook.teaching.course_file import WHOLE
 from stridebook.teaching.people import Directory, Student, link, pair
 from stridebook.teaching.sent import SentFile
 from stridebook.teaching.tables import number
 
 FILE = "results/term.json"
-Status = Literal["graded", "missing", "not gradable", "excused"]
+Status = Literal["graded", "pending", "missing", "not gradable", "excused"]
 
 
 class Flag(NamedTuple):
@@ -29,6 +30,18 @@ class Mark(msgspec.Struct, array_like=True, gc=False):
     status: str = ""
     result: str = ""  # the key under which the store has the answer and its verdict
     misconception: str = ""  # the sentence of the known mistake that it makes
+
+
+class HandMark(msgspec.Struct, omit_defaults=True):
+    """A mark from the scores table, or one that is awaited from it."""
+
+    points: float
+    version: str  # of the answer
+    answer: str = ""
+    file: str = ""
+    remark: str = ""  # for the marker
+    earned: float | None = None
+    comment: str = ""  # for the student
 
 
 class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -50,8 +63,9 @@ class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     adjustments: list[tuple[float, str]] = []
     notes: list[str] = []  # for the student
     flags: list[Flag] = []
-    likeness: str = ""  # the same for submissions with the same answers
-    is_published: bool = False  # whether those are the book's solutions
+    by_hand: dict[str, HandMark] = {}  # by item
+    versions: dict[str, list[str]] = {}  # by item: all that its answer has had, in any run
+    is_published: bool = False  # whether its answers are the book's solutions
     is_carried_over: bool = False  # its files were not kept, so it stands until they are given
     page_html: str = ""  # what the student was shown, if that cannot be made again
 
@@ -59,6 +73,36 @@ class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     def mark(self) -> str:
         scored = f"{number(self.score)} of {number(self.max_score)}"
         return self.status if self.score is None else scored
+
+    @property
+    def wanted(self) -> list[str]:
+        """List the items for which it is pending."""
+        unmarked = [item for item, mark in self.by_hand.items() if mark.earned is None]
+        return unmarked if self.status == "pending" else []
+
+    @property
+    def whole_mark(self) -> float | None:
+        return self.by_hand[WHOLE].earned if WHOLE in self.by_hand else None
+
+    def earned(self) -> dict[str, float | None]:
+        """List what each exercise and question has earned, by a check or by hand."""
+        by_hand = {item: mark.earned for item, mark in self.by_hand.items() if item != WHOLE}
+        return {name: mark.earned for name, mark in self.marks.items()} | by_hand
+
+
+class SharedAnswer(NamedTuple):
+    exercise: str
+    sharing: int  # how many submissions have it
+    first: str
+    second: str
+
+
+class Pair(NamedTuple):
+    """Two submissions that share rare answers, each by its students' keys."""
+
+    first: list[str]
+    second: list[str]
+    answers: list[SharedAnswer]  # kept for only the highest pairs
 
 
 class Sheet(msgspec.Struct, kw_only=True):
@@ -74,7 +118,10 @@ class Sheet(msgspec.Struct, kw_only=True):
     unused: dict[str, str] = {}  # files that are nobody's work, and why
 
     terms: str = ""  # see Course.terms
+    scores: str = ""  # see Scores.digest
     records: list[Record] = []
+    pairs: list[Pair] = []
+    prompts: dict[str, str] = {}  # by written question
     notices: list[str] = []  # what needs attention, and is about no one student
     passed_over: dict[str, str] = {}  # students' files that do not count, and why
     sections: dict[str, str] = {}  # where each exercise is taught
@@ -110,7 +157,7 @@ class Change(NamedTuple):
 class Term(msgspec.Struct):
     sheets: dict[str, Sheet] = {}
     uncounted: dict[str, list[Record]] = {}  # by assignment: listed, and in no total
-    version: Literal[2] = 2
+    version: Literal[2, 3] = 3  # 2 differs only in lacking marks by hand, and pairs
 
     def transcripts(self) -> list[Transcript]:
         lists = [*(sheet.records for sheet in self.sheets.values()), *self.uncounted.values()]
@@ -121,6 +168,19 @@ class Term(msgspec.Struct):
                 records.setdefault(lists[which][at].assignment, lists[which][at])
             found.append(Transcript(records, is_certain))
         return found
+
+    def students_apart_from(self, title: str) -> list[Student]:
+        """List who is in the other assignments, with only what holds for the whole term."""
+        students = []
+        for records, is_certain in self.transcripts():
+            own = [record.student for record in records.values() if record.assignment != title]
+            if own and is_certain:
+                last, ids = own[-1], {k: v for each in own for k, v in each.lasting_ids.items()}
+                if last.has_passing_id or not last.id:
+                    students.append(Student(last.name, next(iter(ids.values()), ""), "", ids))
+                else:
+                    students.append(Student(last.name, last.id, last.site, ids))
+        return students
 
     def forget(self, title: str) -> None:
         if title not in self.sheets and title not in self.uncounted:
@@ -171,3 +231,16 @@ def changes_between(old: Sequence[Record], new: Sequence[Record]) -> Iterator[Ch
         label, mark = (after.label, after.mark) if after else (before.label, "no row")
         if mark != before.mark:
             yield Change(label, before.assignment, "the last run", before.mark, mark)
+        elif after:
+            yield from _changes_by_hand(before, after)
+
+
+def _changes_by_hand(before: Record, after: Record) -> Iterator[Change]:
+    """List the marks by hand that have moved, where the assignment's mark does not show it."""
+    old, new = before.earned(), after.earned()
+    for item, earned in old.items():
+        is_by_hand = item in before.by_hand or item in after.by_hand
+        if is_by_hand and earned is not None and number(earned) != number(new.get(item)):
+            now = number(new.get(item)) or ("pending" if item in after.wanted else "no mark")
+            where = f"{before.assignment}: {item}"
+            yield Change(after.label, where, "the last run", number(earned), now)

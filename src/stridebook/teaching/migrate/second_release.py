@@ -37,7 +37,6 @@ class OldEntry(msgspec.Struct, kw_only=True):
     adjustments: list[tuple[float, str]] = []
     notes: list[str] = []
     flags: list[Flag] = []
-    likeness: str = ""
     is_published: bool = False
     earlier_page: str = ""  # the path of the first release's page, if that release marked it
 

@@ -1,28 +1,25 @@
 """The class report, for the instructor."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import median
 
 from stridebook.teaching.reports.pages import Pages, render
 from stridebook.teaching.reports.tables import in_order
-from stridebook.teaching.term import Change, Record, Sheet, Term, Transcript
+from stridebook.teaching.term import Change, Record, Sheet, Transcript
 
 BANDS = 10
 MISTAKES_SHOWN = 10
 
 
 def class_report(
-    term: Term,
-    latest: Sequence[str],
+    sheets: Mapping[str, Sheet],
     transcripts: Sequence[Transcript],
     pages: Pages,
     notices: Sequence[str],
     changes: Sequence[Change],
 ) -> bytes:
-    """`latest` are the assignments that were just graded, which come first."""
-    titles = sorted(term.sheets, key=lambda title: title not in latest)
-    summaries = [Summary(title, term.sheets[title]) for title in titles]
+    summaries = [Summary(title, sheet) for title, sheet in sheets.items()]
     shown = {"summaries": summaries, "notices": notices, "changes": changes}
     return render("class.html", records=in_order(transcripts), page_of=pages.name_for, **shown)
 
@@ -44,11 +41,16 @@ class Summary:
             passed = sum(mark.status == "passed" for mark in record.marks.values())
             if record.status != "graded":
                 found[record.status.capitalize()].append(record)
-            elif record.files and passed < len(record.marks) / 2:
+            was_checked = any(mark.status for mark in record.marks.values())
+            if (
+                record.status in ("graded", "pending")
+                and was_checked
+                and passed < len(record.marks) / 2
+            ):
                 found["Stuck"].append(record)
             if record.late and record.status != "excused":
                 found["Late"].append(record)
-        order = ("Missing", "Not gradable", "Late", "Stuck", "Excused")
+        order = ("Pending", "Missing", "Not gradable", "Late", "Stuck", "Excused")
         return {heading: found[heading] for heading in order if heading in found}
 
     def unused(self) -> list[tuple[str, str]]:
@@ -73,15 +75,3 @@ class Summary:
                 if mark.misconception:
                     found[name, mark.misconception].append(record)
         return sorted(found.items(), key=lambda item: -len(item[1]))[:MISTAKES_SHOWN]
-
-    def alike(self) -> list[list[Record]]:
-        """A group's members share one submission, and are not alike for that."""
-        found = defaultdict(list)
-        for record in self.records:
-            if record.likeness:
-                found[record.likeness].append(record)
-        return [
-            records
-            for records in found.values()
-            if len({tuple(record.files) for record in records}) > 1 and not records[0].is_published
-        ]

@@ -16,7 +16,7 @@ from stridebook.teaching.term import Record
 def feedback_zip(records: Sequence[Record], pages: Pages) -> bytes:
     readers: dict[str, list[Record]] = defaultdict(list)  # by the name of their file
     for record in records:
-        if record.files:
+        if record.files or (record.by_hand and record.feedback_name):
             readers[record.feedback_name or pages.name_for(record)].append(record)
     with ZipFile(packed := io.BytesIO(), "w") as archive:
         for name, sharing in readers.items():

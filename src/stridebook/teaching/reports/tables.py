@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from stridebook.teaching.course_file import FIRST_COLUMNS, LAST_COLUMNS, WHOLE
 from stridebook.teaching.people import is_within
 from stridebook.teaching.tables import for_spreadsheet, number
 from stridebook.teaching.term import Change, Record, Term, Transcript
@@ -16,22 +17,31 @@ def in_order(transcripts: Sequence[Transcript]) -> list[Record]:
 def grades_csv(transcripts: Sequence[Transcript]) -> bytes:
     records = in_order(transcripts)
     by_assignment = sorted(records, key=lambda record: record.assignment)
-    exercises = list(dict.fromkeys(name for record in by_assignment for name in record.marks))
-    first = ["student", "assignment", "score", "max_score", "status"]
-    last = ["adjustment", "late", "id", "file", "note", "days_late", "late_penalty"]
-    table = [[*first, *exercises, *last]]
+    items = list(dict.fromkeys(item for record in by_assignment for item in record.earned()))
+    table = [[*FIRST_COLUMNS, *items, *LAST_COLUMNS]]
     for r in records:
         cells = [r.label, r.assignment, number(r.score), number(r.max_score or None), r.status]
-        cells += [number(r.marks[name].earned) if name in r.marks else "" for name in exercises]
+        earned = {item: number(points) for item, points in r.earned().items()}
+        earned |= dict.fromkeys(r.wanted, "pending")
+        cells += [earned.get(item, "") for item in items]
         adjustment = sum(points for points, _ in r.adjustments) if r.adjustments else None
-        note = " ".join([*r.notes, *(comment for _, comment in r.adjustments)]).strip()
+        comments = [comment for _, comment in r.adjustments]
+        if r.whole_mark is not None and r.score is not None:
+            comments += [
+                "The whole mark is set by hand." if earned else "",
+                r.by_hand[WHOLE].comment,
+            ]
+        note = " ".join([*r.notes, *comments]).strip()
         cells += [number(adjustment), "late" if r.late else "", r.student.id, "; ".join(r.files)]
         table.append([*cells, note, number(r.days_late), number(r.penalty or None)])
     return for_spreadsheet(table)
 
 
 def totals_csv(term: Term, transcripts: Sequence[Transcript]) -> bytes:
-    """Work that is missing or not gradable counts as 0. Excused and unlinked work is left out."""
+    """Work that is missing or not gradable counts as 0. Excused and unlinked work is left out.
+
+    A student with a pending mark has no total yet.
+    """
     unlinked = _unlinked(term, transcripts)
     possible = {t: max((r.max_score for r in s.records), default=0) for t, s in term.sheets.items()}
     rows = []
@@ -51,6 +61,8 @@ def totals_csv(term: Term, transcripts: Sequence[Transcript]) -> bytes:
         scores = [record.score if record else None for record in own]
         score = sum(filter(None, scores))
         sums = [score, max_score, 100 * score / max_score if max_score else None]
+        if any(record and record.status == "pending" for record in own):
+            sums = [None, max_score, None]
         rows.append(
             [latest.label, latest.student.id, *map(number, scores + sums), "; ".join(notes)]
         )

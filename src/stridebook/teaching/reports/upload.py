@@ -25,6 +25,7 @@ class Upload:
         self._suffix = re.compile(rf"\s*(?:{self._site.column_suffix})$")
         self._notices: list[str] = []
         self._changes: list[Change] = []
+        self._pending = 0
         self._columns: dict[int, list[str]] = defaultdict(list)  # several assignments are summed
         for title in titles:
             self._columns[self._column(title, column, is_alone=len(titles) == 1)].append(title)
@@ -49,6 +50,8 @@ class Upload:
                 self._fill(roster.cells[roster.students[listed].key], at, parts)
         if self._site.on_corrections and any(change.old[0].isdigit() for change in changes):
             notices.append(self._site.on_corrections)
+        if self._pending:
+            notices.append(f"{self._pending} of the marks are pending, so the upload lacks them.")
         notices += self._notices
         changes += self._changes
         table = self._site.for_upload([roster.header, *roster.rows], list(self._columns))
@@ -64,6 +67,11 @@ class Upload:
         elif not counted:
             self._notices.append(f"Excuse {label} on the site as well: an upload cannot say so.")
             return
+        elif "pending" in statuses.values():
+            self._pending += 1
+            if self._holds_a_mark(old):
+                self._notices.append(f"{label} is pending, but the site still has the mark {old}.")
+            return
         elif "graded" not in statuses.values() or "not gradable" in statuses.values():
             return
         elif reason := _LEFT_ALONE.get(plain(old)):
@@ -73,14 +81,11 @@ class Upload:
             if missing := " and ".join(title for title in counted if statuses[title] == "missing"):
                 self._notices.append(f"{label} has no {missing}, which counts as 0 in the upload.")
             score = sum(part.score or 0 for part in counted.values() if part)
-            possible = sum(p.max_score if p else self._worth(t) for t, p in counted.items())
+            possible = sum(p.max_score if p else self._course.worth(t) for t, p in counted.items())
             new = self._scaled(score, possible, cells, at)
         if self._holds_a_mark(old) and old != new and read_number(old) != read_number(new):
             self._changes.append(Change(label, ", ".join(parts), "the export", old, new))
         cells[at] = new
-
-    def _worth(self, title: str) -> float:
-        return sum(self._course.points(title).values())
 
     def _holds_a_mark(self, cell: str) -> bool:
         return not re.fullmatch(self._site.no_mark, plain(cell))
@@ -129,7 +134,7 @@ class Upload:
             self._notices.append(f"No column is called {title!r}, so one is added. See --column.")
         roster.header.append(title)
         for cells in roster.rows:
-            cells.append(number(self._worth(title)) if cells is roster.points_row else "")
+            cells.append(number(self._course.worth(title)) if cells is roster.points_row else "")
         return len(roster.header) - 1
 
     def _called(self, text: str) -> list[int]:

@@ -1,0 +1,125 @@
+"""Read the scores table, in which the instructor and assistants give marks by hand."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+from stridebook.errors import UserError
+from stridebook.teaching.course_file import WHOLE, Course, nearest
+from stridebook.teaching.tables import number, plain, read_table
+
+REQUIRED = ("student", "assignment", "item", "points")
+COLUMNS = (*REQUIRED, "comment", "out_of", "version")
+
+
+@dataclass(frozen=True)
+class Score:
+    """A row that has points."""
+
+    line: int
+    student: str
+    assignment: str
+    item: str  # a written question, an exercise, or WHOLE
+    points: float  # scaled to what the item is worth now
+    comment: str
+    version: str  # of the answer that was marked, if the row says
+
+
+class Scores:
+    """The table that the course file names, with all that can be checked without the students.
+
+    A table that does not exist yet has no rows. Nothing ever writes to it.
+    """
+
+    def __init__(self, course: Course) -> None:
+        self.path, self._course = course.scores, course
+        self.header: list[str] = []  # the table's own titles, and then those that it lacks
+        self.delimiter, self.notice = ",", ""
+        self.rows: list[Score] = []
+        if not self.path or not self.path.exists():
+            self.header = list(COLUMNS)
+            return
+        table = read_table(self.path, set(REQUIRED), ", ".join(REQUIRED), is_strict=True)
+        self.delimiter, self.notice = table.delimiter, table.notice
+        self._read_header(table.lines[0], table.rows[0])
+        for line, cells in zip(table.lines[1:], table.rows[1:]):
+            self._read_row(line, [cell.strip() for cell in cells])
+
+    @property
+    def columns(self) -> list[str]:
+        """List the titles as they are spelt in COLUMNS."""
+        titles = [plain(title).replace(" ", "_") for title in self.header]
+        return ["comment" if title == "comments" else title for title in titles]
+
+    def of(self, assignment: str) -> list[Score]:
+        return [row for row in self.rows if row.assignment == assignment]
+
+    def digest(self, assignment: str) -> str:
+        """Hash an assignment's rows, in whatever order. It is empty if there are none."""
+        rows = {(r.student, r.item, r.points, r.comment, r.version) for r in self.of(assignment)}
+        return hashlib.sha256(ascii(sorted(rows)).encode()).hexdigest()[:16] if rows else ""
+
+    def error(self, line: int, fault: str) -> UserError:
+        return UserError(f"{self.path}, line {line}: {fault}.")
+
+    def _read_header(self, line: int, titles: list[str]) -> None:
+        self.header = list(titles)
+        while not self.header[-1].strip():
+            self.header.pop()
+        for column in COLUMNS:
+            if self.columns.count(column) > 1:
+                raise self.error(line, f"two columns are called {column}")
+            if column not in self.columns and column in REQUIRED:
+                raise self.error(line, f"the header needs the columns {', '.join(REQUIRED)}")
+            if column not in self.columns:  # rows pasted from wanted.csv have it there
+                self.header.append(column)
+
+    def _read_row(self, line: int, cells: list[str]) -> None:
+        row = dict.fromkeys(COLUMNS, "") | dict(zip(self.columns, cells))
+        is_a_header = all(plain(row[column]) == column for column in REQUIRED)
+        if is_a_header or not row["points"]:
+            return
+        is_split = self.delimiter == "," and row["comment"].isdigit() and row["points"].isdigit()
+        if is_split or any(cells[len(self.header) :]):
+            fault = "a cell seems to be cut in two. Write 2.5 for 2,5, and put quotes round text"
+            raise self.error(line, f"{fault} that has a comma")
+        assignment = self._one_of(line, "assignment", row, list(self._course.assignments))
+        worths = self._course.worths(assignment)
+        voided = self._course.plan(assignment).voided
+        item = self._one_of(line, "item", row, [*worths, *voided])
+        if item not in voided:
+            points = self._points(line, row, worths[item], item or assignment)
+            version = plain(row["version"])
+            self.rows.append(
+                Score(line, row["student"], assignment, item, points, row["comment"], version)
+            )
+
+    def _one_of(self, line: int, column: str, row: dict[str, str], choices: list[str]) -> str:
+        text = row[column]
+        if text in choices:
+            return text
+        found = [each for each in choices if plain(text) in (plain(each), plain(f"'{each}"))]
+        if len(found) != 1:
+            near = nearest(text, set(choices) - {WHOLE})
+            raise self.error(line, f"the {column} {text!r} is unknown here{near}")
+        return found[0]
+
+    def _points(self, line: int, row: dict[str, str], worth: float, name: str) -> float:
+        """Read a row's points. If it says what they are out of, they keep their proportion."""
+        points = self._number(line, "points", row, worth)
+        out_of = self._number(line, "out_of", row, worth) if row["out_of"] else worth
+        if number(out_of) == number(worth):  # wanted.csv rounds it
+            out_of = worth
+        if round(points, 2) > round(out_of, 2):
+            given = f"{row['student']} has {row['points']} for {name}"
+            raise self.error(line, f"{given}, which is out of {number(out_of)}")
+        return min(points if out_of in (0, worth) else points * worth / out_of, worth)
+
+    def _number(self, line: int, column: str, row: dict[str, str], worth: float) -> float:
+        text = plain(row[column])
+        if not re.fullmatch(r"[0-9]*[.,]?[0-9]+", text):
+            fault = f"{column} must be a number such as 2 or 2.5, not {row[column]!r}"
+            raise self.error(line, fault)
+        if re.fullmatch(r"[1-9]\d?[.,]\d{3}", text) and int(re.sub(r"\D", "", text)) <= worth:
+            raise self.error(line, f"{text} can be read in two ways. Write it with no separator")
+        return float(text.replace(",", "."))

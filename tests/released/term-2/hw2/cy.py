@@ -1,0 +1,2 @@
+def odd_columns(x):
+    return x[..., ::2]
