@@ -261,6 +261,19 @@ def test_an_exam_needs_no_download_and_takes_its_class_from_the_term(tmp_path):
     assert totals == [("36", "46"), ("26", "46"), ("", "46")]
 
 
+def test_an_exam_that_nobody_was_asked_to_mark_is_not_0(tmp_path):
+    course = HW + EXAM + 'column = "Homework 1"'
+    write_rows(tmp_path, "Ann,hw,why,4", "Ann,exam,,40")
+    _, cells = marked(tmp_path, {"ann_1_11_a.ipynb": work()}, CANVAS, course, "hw")
+    assert cells["Ann"]["Homework 1 (7)"] == ""
+    again(tmp_path, course, "exam")
+    write_rows(tmp_path, "Ann,hw,why,4", "Ann,exam,,40", "Di,hw,why,4")
+    _, cells = marked(tmp_path, {"di_4_12_a.ipynb": work()}, CANVAS + "Di,4,B,,", course, "hw")
+    assert [cells[name]["Homework 1 (7)"] for name in ("Ann", "Di")] == ["10", ""]
+    newcomer = table(tmp_path / "out" / "totals.csv")[-1]
+    assert (newcomer["score"], newcomer["note"]) == ("", "exam pending")
+
+
 def test_an_exam_by_its_questions_is_uploaded_from_a_roster(tmp_path):
     course = HW.replace('["odd_columns"]', "[]").replace("points = { odd_columns = 6 }", "")
     course = course.replace("}]", '}, { name = "how", points = 1 }]')

@@ -11,7 +11,7 @@ from stridebook.execution.reading import read_source
 from stridebook.teaching.course_file import Course
 from stridebook.teaching.handout import write_handout, write_model_answers
 from stridebook.teaching.solutions import absent_helpers
-from stridebook.teaching.written import answers_in
+from stridebook.teaching.written import MAX_ANSWER, answers_in
 from tests.teaching.submissions import code_of
 
 COURSE = """[[assignment]]
@@ -88,6 +88,14 @@ def test_another_picture_is_another_answer(handout):
             answers.add(answer := read_back(handout["cells"])["why"])
             assert "[picture" in answer and data not in answer
     assert len(answers) == 4
+
+
+def test_a_change_past_the_end_of_a_long_answer_still_shows(handout):
+    answers = set()
+    for ending in "ab":
+        handout["cells"][ANSWERING] = cell("word " * MAX_ANSWER + ending)
+        answers.add(read_back(handout["cells"])["why"])
+    assert len(answers) == 2 and max(map(len, answers)) < MAX_ANSWER + 100
 
 
 def test_questions_alone_need_no_code_and_an_exam_has_no_handout(tmp_path):

@@ -13,10 +13,13 @@ from stridebook.teaching.course_file import WHOLE, nearest
 from stridebook.teaching.matching import Submission
 from stridebook.teaching.people import Directory, Student, labels, pair
 from stridebook.teaching.scores import Score, Scores
+from stridebook.teaching.sent import SentFile
 from stridebook.teaching.tables import as_text, number
 from stridebook.teaching.term import Flag, HandMark, Record
 
 NO_WORK = "none"  # the version where nothing was sent
+BLANK = "It is left blank. The answer may be elsewhere in the file."
+NOT_FOUND = "Its cells are not in the file. The answer may be elsewhere in what was sent."
 _LETTERS = "bcdfghjkmnpqrstz"  # no spreadsheet reads these as a number, a date or a word
 
 
@@ -39,6 +42,13 @@ def whole_work(submission: Submission) -> Answer:
     contents = sorted({file.content or file.digest for file in submission.files})
     paths = "; ".join(file.path for file in submission.files)
     return Answer("", paths, version_of(contents) if contents else NO_WORK)
+
+
+def written_answer(file: SentFile, key: str, whole: Answer) -> Answer:
+    """Take a written answer. Where there is none to see, any change to the work may be one."""
+    if text := file.answers.get(key):
+        return Answer(text, file.path, version_of(text.split()))
+    return whole._replace(remark=BLANK if key in file.answers else NOT_FOUND)
 
 
 class HandMarks:

@@ -14,7 +14,7 @@ from stridebook.execution.judging import Judgement
 from stridebook.execution.limits import SECONDS
 from stridebook.sections import SECTIONS
 from stridebook.teaching.attempts import Attempt, Choice, attempts_among, choose, fitting
-from stridebook.teaching.by_hand import Answer, HandMarks, version_of, whole_work
+from stridebook.teaching.by_hand import Answer, HandMarks, version_of, whole_work, written_answer
 from stridebook.teaching.copying import Answers, is_published, pairs_among
 from stridebook.teaching.course_file import WHOLE, Adjustment, Course, Excusal
 from stridebook.teaching.deadlines import Lateness, lateness
@@ -29,8 +29,6 @@ from stridebook.teaching.tables import number
 from stridebook.teaching.term import Flag, Mark, Record, Sheet
 
 DRAFT = "It is a draft: the site does not have it as submitted. It is marked all the same."
-BLANK = "It is left blank. The answer may be elsewhere in the file."
-NOT_FOUND = "Its cells are not in the file. The answer may be elsewhere in what was sent."
 
 
 class Gradebook:
@@ -151,7 +149,9 @@ class Gradebook:
         code = dict.fromkeys(self.points, "")
         for attempt, counted in choice.counted.items():
             for key in self._questions.keys() & counted:
-                answers[self._questions[key].name] = _written(attempt.file, key, answers[WHOLE])
+                answers[self._questions[key].name] = written_answer(
+                    attempt.file, key, answers[WHOLE]
+                )
             names = [name for name in counted if name in self.points]
             result, program = results[attempt], attempt.program(self._store.load)
             modules = [module.content for module in attempt.modules.values()]
@@ -302,13 +302,6 @@ def stored_code(record: Record, store: Store) -> Answers:
     results = {key: store.get(key) for key in {mark.result for mark in record.marks.values()}}
     found = {name: results[mark.result] for name, mark in record.marks.items()}
     return {name: result.code.get(name, "") for name, result in found.items() if result}
-
-
-def _written(file: SentFile, key: str, whole: Answer) -> Answer:
-    """Take a written answer. Where there is none to see, any change to the work may be one."""
-    if text := file.answers.get(key):
-        return Answer(text, file.path, version_of(text.split()))
-    return whole._replace(remark=BLANK if key in file.answers else NOT_FOUND)
 
 
 def _feedback_name(files: Sequence[SentFile], student: Student) -> str:

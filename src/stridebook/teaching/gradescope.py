@@ -146,7 +146,7 @@ def _on_written_questions(root: Path, settings: dict[str, Any]) -> list[str]:
     total = float(metadata["assignment"]["total_points"])
     worth = sum([*settings["points"].values(), *written.values()])
     questions = ", ".join(f"{name} ({in_points(points)})" for name, points in written.items())
-    if number(total) != number(worth):
+    if round(total, 2) < round(worth, 2):
         raise UserError(
             f"The assignment is worth {in_points(worth)}, but {number(total)} on Gradescope. "
             f"Enable manual grading there, and give its outline: {questions}."

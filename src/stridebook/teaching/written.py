@@ -11,11 +11,12 @@ from collections.abc import Iterable
 from stridebook.teaching.tables import in_points
 
 CLOSING_HEADING = "## What a task means"  # follows the last question
+MAX_ANSWER = 20_000  # characters that are kept
 _INSTRUCTION = "*Answer in the cell below, as text. You may add more cells after it.*"
 _PLACEHOLDER = "Double-click here, and replace this line with your answer."
 _HEADING = re.compile(r"^#+ Question `(\w+)` of (.+) \([\d.]+ points?\) *$", re.M)
 _LABEL = re.compile(r"^(?:# ?)?\*\*Answer to `(\w+)` of (.+?):\*\*", re.M)
-_PICTURE = re.compile(r"data:image/[\w.+-]+;base64,[\w+/=]+")
+_PICTURE = re.compile(r"data:[\w.+/-]{1,80};base64,[\w+/=]+")
 
 
 def question_key(assignment: str, question: str) -> str:
@@ -52,9 +53,13 @@ def answers_in(cells: Iterable[str]) -> dict[str, str]:
 
 def _joined(parts: list[str]) -> str:
     texts = [part.replace(_PLACEHOLDER, "").strip() for part in parts]
-    return _PICTURE.sub(_picture, "\n\n".join(filter(None, texts)))
+    text = "\n\n".join(filter(None, texts))
+    text = _PICTURE.sub(lambda data: _left_out("picture", data[0]), text)
+    rest = text[MAX_ANSWER:]
+    return text[:MAX_ANSWER] + (_left_out("more text", rest) if rest else "")
 
 
-def _picture(data: re.Match[str]) -> str:
-    """Stand in for a picture with its hash, so that another picture is another answer."""
-    return f"[picture {hashlib.sha256(data[0].encode()).hexdigest()[:6]}: open the file to see it]"
+def _left_out(what: str, text: str) -> str:
+    """Stand in for part of an answer with its hash, so that a change to it still shows."""
+    digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6]
+    return f"[{what} {digest}: open the file to see it]"

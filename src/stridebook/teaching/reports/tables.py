@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from stridebook.teaching.course_file import FIRST_COLUMNS, LAST_COLUMNS, WHOLE
 from stridebook.teaching.people import is_within
 from stridebook.teaching.tables import for_spreadsheet, number
-from stridebook.teaching.term import Change, Record, Term, Transcript
+from stridebook.teaching.term import Change, Record, Sheet, Term, Transcript
 
 
 def in_order(transcripts: Sequence[Transcript]) -> list[Record]:
@@ -50,9 +50,10 @@ def totals_csv(term: Term, transcripts: Sequence[Transcript]) -> bytes:
         latest = next(filter(None, reversed(own)), None)
         if not latest or not _has_a_total(transcript, term):
             continue
-        notes, max_score = [], 0.0
+        notes, max_score, is_pending = [], 0.0, False
         for title, record in zip(term.sheets, own):
-            status: str = record.status if record else "missing"
+            status: str = record.status if record else _without_a_record(term.sheets[title])
+            is_pending |= status == "pending"
             if not record and any(_may_be_theirs(r, latest) for r in unlinked.get(title, [])):
                 status = "left out, as it cannot be linked"
             elif status != "excused":
@@ -61,7 +62,7 @@ def totals_csv(term: Term, transcripts: Sequence[Transcript]) -> bytes:
         scores = [record.score if record else None for record in own]
         score = sum(filter(None, scores))
         sums = [score, max_score, 100 * score / max_score if max_score else None]
-        if any(record and record.status == "pending" for record in own):
+        if is_pending:
             sums = [None, max_score, None]
         rows.append(
             [latest.label, latest.student.id, *map(number, scores + sums), "; ".join(notes)]
@@ -86,6 +87,12 @@ def left_out_of_totals(term: Term, transcripts: Sequence[Transcript]) -> Iterato
 
 def changes_csv(changes: Sequence[Change]) -> bytes:
     return for_spreadsheet([Change._fields, *changes])
+
+
+def _without_a_record(sheet: Sheet) -> str:
+    """An exam that took its class from the term lacks a newcomer until it is graded again."""
+    is_from_the_term = not sheet.has_roster and not any(r.files for r in sheet.records)
+    return "pending" if is_from_the_term and any(r.by_hand for r in sheet.records) else "missing"
 
 
 def _has_a_total(transcript: Transcript, term: Term) -> bool:

@@ -60,7 +60,7 @@ class Upload:
 
     def _fill(self, cells: list[str], at: int, parts: dict[str, Record | None]) -> None:
         old, label = cells[at].strip(), next(filter(None, parts.values())).label
-        statuses = {title: part.status if part else "missing" for title, part in parts.items()}
+        statuses = {title: self._status(title, part) for title, part in parts.items()}
         counted = {title: part for title, part in parts.items() if statuses[title] != "excused"}
         if not counted and self._site.excusal:
             new = self._site.excusal
@@ -86,6 +86,12 @@ class Upload:
         if self._holds_a_mark(old) and old != new and read_number(old) != read_number(new):
             self._changes.append(Change(label, ", ".join(parts), "the export", old, new))
         cells[at] = new
+
+    def _status(self, title: str, part: Record | None) -> str:
+        """An exam with no record is not missing: nobody has been asked for its mark yet."""
+        if part:
+            return part.status
+        return "missing" if self._course.points(title) else "pending"
 
     def _holds_a_mark(self, cell: str) -> bool:
         return not re.fullmatch(self._site.no_mark, plain(cell))
