@@ -46,3 +46,17 @@ def sample_picture() -> Tensor:
     for where, colour in layers:
         picture[:, where] = torch.tensor(colour)[:, None]
     return picture
+
+
+def sample_photo() -> Tensor:
+    """Load a small photograph of Grace Hopper, as a `(3, 40, 32)` tensor of values from 0 to 1.
+
+    It is cut from a public-domain portrait that comes with matplotlib, and shrunk ten times.
+    """
+    from matplotlib import cbook, image  # slow to import, and no figure needs it
+
+    with cbook.get_sample_data("grace_hopper.jpg") as file:
+        portrait = torch.tensor(image.imread(file, format="jpeg"))  # (600, 512, 3)
+    blocks = portrait[:400, 96:416].reshape(40, 10, 32, 10, 3)
+    levels = blocks.sum(dim=(1, 3)) // 100  # in integers, so that every machine rounds alike
+    return levels.permute(2, 0, 1).contiguous() / 255
