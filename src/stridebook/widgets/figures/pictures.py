@@ -55,8 +55,8 @@ def sample_photo() -> Tensor:
     """
     from matplotlib import cbook, image  # slow to import, and no figure needs it
 
-    with cbook.get_sample_data("grace_hopper.jpg") as file:
-        portrait = torch.tensor(image.imread(file, format="jpeg"))  # (600, 512, 3)
+    path = cbook.get_sample_data("grace_hopper.jpg", asfileobj=False)
+    portrait = torch.tensor(image.imread(path))  # (600, 512, 3)
     blocks = portrait[:400, 96:416].reshape(40, 10, 32, 10, 3)
     levels = blocks.sum(dim=(1, 3)) // 100  # in integers, so that every machine rounds alike
     return levels.permute(2, 0, 1).contiguous() / 255
