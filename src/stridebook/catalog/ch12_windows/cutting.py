@@ -180,6 +180,7 @@ def _missing(x: Tensor, size: int, hop: int) -> int:
         (counting((2, 7)) + 1, 3, 2),  # no tail
         (counting((2, 9)) + 1, 5, 3),
         (counting((2, 1)) + 1, 5, 2),
+        (counting((2, 2)) + 1, 4, 1),
         (counting((1, 6)) + 1, 3, 3),
         (fragile((2, 8)), 4, 3),
     ],
