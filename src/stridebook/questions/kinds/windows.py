@@ -5,7 +5,7 @@ from stridebook.questions.dealing import kind
 from stridebook.questions.drafting import Dice, Draft, listed, zeros
 
 
-@kind("window-tail", "shapes")
+@kind("window-tail", "shape")
 def window_shape(dice: Dice) -> Draft:
     length, (size, step, channels) = dice.randint(10, 20), dice.sizes(3, 2, 6)
     reason = f"({length} - {size}) // {step} + 1 windows fit along axis 0. "
@@ -23,7 +23,7 @@ def window_strides(dice: Dice) -> Draft:
     return Draft(code, forms.STRIDES, f"x.unfold(0, {size}, {step})", reason)
 
 
-@kind("dilation", "indexing")
+@kind("dilation", "elements")
 def dilated_window(dice: Dice) -> Draft:
     step, dilation = dice.sizes(2, 2, 5)
     which, span = dice.randint(1, 6), 2 * dilation + 1
@@ -33,7 +33,7 @@ def dilated_window(dice: Dice) -> Draft:
     return Draft(code, forms.ELEMENTS, f"windows[{which}]", reason)
 
 
-@kind("im2col", "shapes")
+@kind("im2col", "shape")
 def im2col_shape(dice: Dice) -> Draft:
     batch, channels, size = dice.sizes(3, 2, 4)
     height, width = dice.sizes(2, 5, 9)
