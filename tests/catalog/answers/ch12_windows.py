@@ -100,6 +100,17 @@ def wrong_causal_filter__built_in(x, weight, dilation):
     return F.conv1d(F.pad(x, (dilation * (weight.shape[2] - 1), 0)), weight, dilation=dilation)
 
 
+def wrong_causal_filter__built_in_transposed(x, weight, dilation):
+    return F.conv_transpose1d(x, weight.flip(2).transpose(0, 1), dilation=dilation)[:, : x.shape[1]]
+
+
+def wrong_causal_filter__built_in_with_time_first(x, weight, dilation):
+    reach = dilation * (weight.shape[2] - 1)
+    spread = F.pad(weight[..., None], (0, dilation - 1)).flatten(2)[..., : reach + 1]
+    padded, bias = F.pad(x, (reach, 0)).T[:, None], weight.new_zeros(len(weight))
+    return torch.conv_tbc(padded.contiguous(), spread.permute(2, 1, 0).contiguous(), bias)[:, 0].T
+
+
 def stitch_frames(frames, hop):
     B, N, size = frames.shape
     T = (N - 1) * hop + size
@@ -113,6 +124,27 @@ def stitch_frames__by_scatter_reduce(frames, hop):
     times = (hop * torch.arange(N)[:, None] + torch.arange(size)).flatten().expand(B, -1)
     blank = frames.new_zeros(B, (N - 1) * hop + size)
     return blank.scatter_reduce(1, times, frames.flatten(1), "mean", include_self=False)
+
+
+def _sums_and_blank(frames, hop):
+    B, N, size = frames.shape
+    T = (N - 1) * hop + size
+    sums = F.fold(frames.mT, (1, T), (1, size), stride=(1, hop)).view(B, T)
+    return sums, frames.new_zeros(T)
+
+
+def stitch_frames__in_place_with_no_overlap(frames, hop):
+    sums, count = _sums_and_blank(frames, hop)
+    times = torch.arange(len(count)).unfold(0, frames.shape[2], hop) + 0
+    count += times.flatten().bincount()
+    return sums.clone().div_(count.clamp_(min=1))
+
+
+def wrong_stitch_frames__counts_through_windows(frames, hop):
+    sums, count = _sums_and_blank(frames, hop)
+    windows = count.unfold(0, frames.shape[2], hop)
+    windows += 1
+    return sums / count.clamp(min=1)
 
 
 def wrong_stitch_frames__through_windows(frames, hop):

@@ -48,6 +48,11 @@ def _count_case(draw: Draw) -> tuple[int, int, int, int, int]:
         ),
         Mistake(
             "values",
+            lambda n, k, step, d, pad: max(int((n + 2 * pad - d * (k - 1) - 1) / step) + 1, 0),
+            "A span that is just too long counts as one window. int rounds -0.5 up to 0; use //.",
+        ),
+        Mistake(
+            "values",
             lambda n, size, step, d, pad: max((n + 2 * pad - d * (size - 1) - 1) // step, 0),
             "That counts the steps. There is one more window than there are steps between them.",
         ),
@@ -140,9 +145,19 @@ def _spans(image: Tensor, height: int, width: int, dilation: int) -> Tensor:
             "Each window has its whole span. Slice away the pixels that the dilation skips.",
         ),
         Mistake(
+            "outcome",
+            lambda image, h, w, d: image.unfold(0, d * h, 1).unfold(1, d * w, 1),
+            "The span is too long. There is a gap between two pixels, but none after the last.",
+        ),
+        Mistake(
             "shape",
             lambda image, h, w, d: _spans(image, h, w, d)[..., ::d, ::d].transpose(2, 4),
             "A window's rows and columns have changed places. Move the channels; do not swap them.",
+        ),
+        Mistake(
+            "shape",
+            lambda image, h, w, d: image.unfold(0, h, d).unfold(1, w, d).movedim(2, -1),
+            "The dilation is used as the step. It spaces a window's pixels, not the windows.",
         ),
         Mistake(
             "a view",
@@ -201,6 +216,11 @@ def _missing(x: Tensor, size: int, hop: int) -> int:
             "shape",
             lambda x, size, hop: _padded_frames(x, size, hop, 0, _missing(x, size, hop) or hop),
             "There is a frame too many when the last one ends exactly at the end. Pad by 0 there.",
+        ),
+        Mistake(
+            "shape",
+            lambda x, size, hop: _padded_frames(x, size, hop, 0, size - 1),
+            "Frames go on starting until the end. Stop at the first that holds the last sample.",
         ),
         Mistake(
             "outcome",

@@ -1,11 +1,17 @@
 """Computing on windows that overlap, and putting them back together."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, tensor
 
+from stridebook.auditing.calls import has_overlapping_windows
 from stridebook.catalog._shared import counting, far_from_usual, wavy
 from stridebook.checking import Draw, Mistake, exercise, rules
+from stridebook.probe import KernelMode
 
 
 def _peaks_case(draw: Draw) -> tuple[Tensor, int, int]:
@@ -19,9 +25,11 @@ def _divide_in_place(x: Tensor, size: int, hop: int) -> Tensor:
     return frames.div_(torch.where(peak > 0, peak, 1))
 
 
-def _divide_by_largest(x: Tensor, size: int, hop: int) -> Tensor:
+def _divide_by_largest(
+    x: Tensor, size: int, hop: int, then: Callable[[Tensor], Tensor] = torch.positive
+) -> Tensor:
     frames = x.unfold(1, size, hop)
-    largest = frames.amax(dim=2, keepdim=True)
+    largest = then(frames.amax(dim=2, keepdim=True))
     return frames / torch.where(largest != 0, largest, 1)
 
 
@@ -50,6 +58,11 @@ def _divide_by_largest(x: Tensor, size: int, hop: int) -> Tensor:
             "values",
             _divide_by_largest,
             "The peak is taken with its sign. A loud sample may be a negative one.",
+        ),
+        Mistake(
+            "values",
+            lambda x, size, hop: _divide_by_largest(x, size, hop, torch.abs),
+            "abs comes after the maximum, so a loud negative sample is missed. Take it first.",
         ),
         Mistake(
             "values",
@@ -138,13 +151,24 @@ def _filtered(x: Tensor, weight: Tensor, dilation: int, share_before: float = 1)
     return torch.einsum("ctk,ock->ot", windows, weight)
 
 
+def _first_sample_repeated(x: Tensor, weight: Tensor, dilation: int) -> Tensor:
+    padded = F.pad(x, (dilation * (weight.shape[2] - 1), 0), mode="replicate")
+    return F.conv1d(padded, weight, dilation=dilation)
+
+
+_CONVOLUTIONS = [f"{kind}{rank}d" for kind in ("conv", "conv_transpose") for rank in (1, 2, 3)]
+_WITHOUT_CONVOLUTIONS = replace(
+    rules.without(*_CONVOLUTIONS, "conv_tbc", "convolution"), label="without torch's convolutions"
+)
+
+
 @exercise(
     _causal_case,
     edge_cases=[
         (tensor([[1.0, 2, 3, 4]]), tensor([[[10.0, 1]]]), 2),
         *[(x, weight, 2) for x, weight in far_from_usual((2, 7), (4, 2, 3))],
     ],
-    rules=[rules.NO_LOOP, rules.without("conv1d", "conv2d", "conv3d", "convolution")],
+    rules=[rules.NO_LOOP, _WITHOUT_CONVOLUTIONS],
     section="im2col",
     hints=[
         "Each output reads one window, which ends at its own time. Pad so that the first fits.",
@@ -161,6 +185,11 @@ def _filtered(x: Tensor, weight: Tensor, dilation: int, share_before: float = 1)
             "values",
             lambda x, weight, dilation: _filtered(x, weight.flip(2), dilation),
             "The filter is reversed. Its last weight belongs to the present sample.",
+        ),
+        Mistake(
+            "values",
+            _first_sample_repeated,
+            "The first sample stands in for those before the start. They count as 0.",
         ),
         Mistake(
             "values",
@@ -202,6 +231,29 @@ def _last_frame_wins(frames: Tensor, hop: int) -> Tensor:
     return sums / _places(frames, hop).bincount().clamp(min=1)
 
 
+def _added_through_windows(frames: Tensor, hop: int) -> Tensor:
+    sums = torch.zeros_like(_added(frames, hop))
+    sums.unfold(1, frames.shape[2], hop).add_(frames)
+    return sums / _places(frames, hop).bincount().clamp(min=1)
+
+
+class _OverlapRefusal(KernelMode):
+    """Raises at arithmetic whose result depends on the order of its writes."""
+
+    def __torch_dispatch__(
+        self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
+    ) -> Any:
+        result = func(*args, **(kwargs or {}))
+        is_arithmetic = torch.Tag.pointwise in func.tags and isinstance(result, Tensor)
+        if is_arithmetic and has_overlapping_windows(result):
+            raise RuntimeError("the check refuses arithmetic in place on windows that overlap")
+        return result
+
+
+def _refuse_overlapping_writes(answer: Callable[..., Any], frames: Tensor, hop: int) -> Any:
+    return _OverlapRefusal().run(answer, (frames, hop), {})  # type: ignore[no-untyped-call]
+
+
 @exercise(
     _stitch_case,
     edge_cases=[
@@ -210,6 +262,7 @@ def _last_frame_wins(frames: Tensor, hop: int) -> Tensor:
         (counting((1, 4, 5)) - 5, 1),
         *[(frames, 2) for [frames] in far_from_usual((2, 3, 5))],
     ],
+    drive=_refuse_overlapping_writes,
     rules=[rules.NO_LOOP],
     section="fold",
     hints=[
@@ -237,6 +290,11 @@ def _last_frame_wins(frames: Tensor, hop: int) -> Tensor:
             "values",
             _last_frame_wins,
             "Only one frame reaches each sample: += counts a repeated index once.",
+        ),
+        Mistake(
+            "outcome",
+            _added_through_windows,
+            "That may add up on a CPU, but a GPU can lose writes. Use F.fold or index_add.",
         ),
     ],
 )

@@ -27,6 +27,16 @@ def _whole(cut: Tensor) -> Tensor:
     return cut.transpose(2, 3).flatten(3).flatten(1, 2)
 
 
+def _counts_exchanged(windows: Tensor, height: int, width: int) -> Tensor:
+    padded = _whole(_split(windows, height, width))
+    return _whole(_split(windows, width, height)).reshape(padded.shape)[:, :height, :width]
+
+
+def _cropped_from_the_end(windows: Tensor, height: int, width: int) -> Tensor:
+    padded = _whole(_split(windows, height, width))
+    return padded[:, : height - padded.shape[1], : width - padded.shape[2]]
+
+
 def _not_reordered(windows: Tensor, height: int, width: int) -> Tensor:
     padded = _whole(_split(windows, height, width))
     return windows.reshape(padded.shape)[:, :height, :width]
@@ -53,9 +63,19 @@ def _not_reordered(windows: Tensor, height: int, width: int) -> Tensor:
             "Each window is poured along a row. Its rows must move past the windows across.",
         ),
         Mistake(
+            "values",
+            _counts_exchanged,
+            "The first axis is split as (B, across, down). It was merged as (B, down, across).",
+        ),
+        Mistake(
             "shape",
             lambda windows, height, width: _whole(_split(windows, height, width)),
             "The padding is still there. Crop to the height and the width.",
+        ),
+        Mistake(
+            "shape",
+            _cropped_from_the_end,
+            "With no padding, a crop of :-0 keeps nothing. Slice by the height and the width.",
         ),
         Mistake(
             "values",
@@ -113,6 +133,11 @@ def _interleaved(scores: Tensor, allowed: Tensor) -> Tensor:
             "values",
             lambda scores, allowed: scores.masked_fill(_tiled(scores, allowed), -inf),
             "The allowed pairs are the ones that are hidden. masked_fill writes where true.",
+        ),
+        Mistake(
+            "values",
+            lambda scores, allowed: scores.masked_fill(~_tiled(scores, allowed).mT, -inf),
+            "Each mask is transposed. Its last two axes are already in the order of the scores'.",
         ),
         Mistake(
             "values",
@@ -211,6 +236,11 @@ def _looked_up(table: Tensor, height: int, width: int, stride: int, start: int) 
             "values",
             lambda table, h, w: _looked_up(table, h, w, 2 * w - 1, 0),
             "The differences are used as they are, so negative ones count from the table's end.",
+        ),
+        Mistake(
+            "values",
+            lambda table, h, w: table.view(2 * h - 1, 2 * w - 1)[_offsets(h, w)],
+            "The differences index the grid as they are. Shift them, so that the least is 0.",
         ),
     ],
 )
