@@ -9,7 +9,7 @@ from stridebook.widgets.figures.error_finder import error_finder
 from stridebook.widgets.figures.float_bits import float_bits
 from stridebook.widgets.figures.index_explorer import index_explorer
 from stridebook.widgets.figures.permute_explorer import permute_explorer
-from stridebook.widgets.figures.pictures import pictures, sample_picture
+from stridebook.widgets.figures.pictures import pictures, sample_photo, sample_picture
 from stridebook.widgets.figures.playground import playground
 from stridebook.widgets.figures.promotion_table import promotion_table
 from stridebook.widgets.figures.quiz import quiz
@@ -18,6 +18,7 @@ from stridebook.widgets.figures.show import show
 from stridebook.widgets.figures.stride_explorer import stride_explorer
 from stridebook.widgets.figures.tile_explorer import tile_explorer
 from stridebook.widgets.figures.view_explorer import view_explorer
+from stridebook.widgets.figures.window_explorer import window_explorer
 
 __all__ = [
     "broadcast_explorer",
@@ -33,10 +34,12 @@ __all__ = [
     "playground",
     "promotion_table",
     "quiz",
+    "sample_photo",
     "sample_picture",
     "shape_flow",
     "show",
     "stride_explorer",
     "tile_explorer",
     "view_explorer",
+    "window_explorer",
 ]

@@ -456,3 +456,35 @@ def position_slots__axes(positions, shape, stride):
 
 def unpack_weights__eight_shifts(words):
     return torch.stack([words >> shift & 15 for shift in range(0, 32, 4)], -1).flatten(-2)
+
+
+def loop_median_filter__channels(image, size):
+    windows = image.unfold(1, size, 1).unfold(2, size, 1).flatten(3)
+    return torch.stack([channel.median(dim=2).values for channel in windows])
+
+
+def loop_causal_filter__weights(x, weight, dilation):
+    K, T = weight.shape[2], x.shape[1]
+    padded = F.pad(x, (dilation * (K - 1), 0))
+    return sum(weight[:, :, k] @ padded[:, k * dilation :][:, :T] for k in range(K))
+
+
+def loop_stitch_frames__frames(frames, hop):
+    B, N, size = frames.shape
+    sums, counts = (frames.new_zeros(B, (N - 1) * hop + size) for _ in range(2))
+    for n in range(N):
+        sums[:, n * hop : n * hop + size] += frames[:, n]
+        counts[:, n * hop : n * hop + size] += 1
+    return sums / counts.clamp(min=1)
+
+
+def loop_mask_windows__images(scores, allowed):
+    images = scores.split(len(allowed))
+    return torch.cat([image.masked_fill(~allowed[:, None], -math.inf) for image in images])
+
+
+def loop_relative_bias__queries(table, height, width):
+    grid, rows = table.view(2 * height - 1, 2 * width - 1), []
+    for i, j in product(range(height), range(width)):
+        rows.append(grid[i : i + height, j : j + width].flip(0, 1).flatten())
+    return torch.stack(rows)
