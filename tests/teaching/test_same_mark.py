@@ -137,6 +137,22 @@ def test_editing_a_module_that_an_own_exercise_imports_reruns_it(tmp_path, run):
         assert grades(tmp_path / "out")["ann"]["score"] == mark
 
 
+def test_a_drive_that_would_fail_right_answers_in_the_worker_is_refused(tmp_path, run):
+    own = b"""from stridebook.checking import exercise
+SCALE = 3
+def drive(answer, x):
+    class Settings:
+        scale = SCALE
+    return answer(x) * Settings.scale
+@exercise(lambda draw: (draw.tensor(2),), drive=drive)
+def negated(x):
+    return -x
+"""
+    write_folder(tmp_path, {"own.py": own, "in/ann.py": b"def negated(x):\n    return -x"})
+    options = ["--out", tmp_path / "out", "--exercises", tmp_path / "own.py"]
+    assert "'SCALE' is not defined" in run("grade", tmp_path / "in", *options, status=1)
+
+
 def test_a_handout_that_would_need_the_instructors_modules_is_refused(tmp_path):
     own = """from stridebook.checking import exercise
 from calling import call

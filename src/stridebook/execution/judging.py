@@ -1,6 +1,7 @@
 """From a program to a verdict on each exercise: run it in a worker, and judge it here."""
 
 import os
+import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
@@ -12,12 +13,14 @@ import msgspec
 from stridebook import __version__
 from stridebook.checking import Exercise, Judge, Verdict
 from stridebook.checking.facts import Observation
-from stridebook.checking.observing import torchs_defaults
+from stridebook.checking.observing import observe, torchs_defaults
 from stridebook.checking.rule import RuleError
 from stridebook.checking.verdict import RUNS, SYNTAX
+from stridebook.errors import UserError
 from stridebook.execution.obstacles import obstacle
 from stridebook.execution.program import Program
-from stridebook.execution.runner import INTERFERED, Run, Runner
+from stridebook.execution.runner import INTERFERED, Run, Runner, packed
+from stridebook.execution.wire import Setup
 
 Key = TypeVar("Key")
 Judging = Callable[[bytes, str], tuple[Verdict, list[Observation]]]
@@ -36,6 +39,23 @@ class Judgement(msgspec.Struct):
     obstacles: dict[str, str] = {}  # what lost a mark, where that was not the answer itself
     versions: dict[str, str] = {}  # of the code of exercises that are not the book's
     judged_by: dict[str, str] = {}  # stridebook's version, for each verdict since that was recorded
+
+
+def require_portable(judge: Judge) -> None:
+    """Raise UserError if a worker's copy of an exercise's `drive` would fail a right answer.
+
+    cloudpickle leaves behind a global name that only a class's body reads.
+    """
+    exercise = judge.exercise
+    if not exercise.drive:
+        return
+    [copy] = pickle.loads(packed(Setup({exercise.name: judge.trial}, 1))).trials.values()
+    for expected, seen in zip(judge.expected, observe(exercise.reference, copy)):
+        if seen.raised and not expected.raised:
+            raise UserError(
+                f"The drive of {exercise.name} fails once it is sent to the grader: {seen.raised}. "
+                "Define its classes at the top of the file, and not inside a function."
+            )
 
 
 def judge_programs(

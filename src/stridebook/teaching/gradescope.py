@@ -14,7 +14,7 @@ from stridebook.checking import Judge
 from stridebook.checking.validation import require_sound
 from stridebook.course import requirements
 from stridebook.errors import UserError
-from stridebook.execution.judging import Judgement, judge_programs
+from stridebook.execution.judging import Judgement, judge_programs, require_portable
 from stridebook.execution.limits import SECONDS
 from stridebook.execution.runner import Runner
 from stridebook.execution.sandbox import require_sandbox
@@ -41,7 +41,9 @@ def write_autograder(
         raise UserError(f"{assignment} has no exercises, so an autograder has nothing to mark.")
     seed = new_seed() if seed is None else seed
     for name in course.points(assignment).keys() & course.own_versions().keys():
-        require_sound(Judge(course.exercises[name], seed))
+        judge = Judge(course.exercises[name], seed)
+        require_sound(judge)
+        require_portable(judge)
     settings = {
         "version": 1,
         "assignment": assignment,

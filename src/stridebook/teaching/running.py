@@ -5,7 +5,7 @@ from contextlib import closing
 
 from stridebook.checking import Judge
 from stridebook.checking.validation import require_sound
-from stridebook.execution.judging import judge_programs
+from stridebook.execution.judging import judge_programs, require_portable
 from stridebook.execution.runner import Runner
 from stridebook.teaching.attempts import Attempt
 from stridebook.teaching.gradebook import Gradebook
@@ -28,6 +28,8 @@ class Batch:
         self.warnings = [
             warning for judge in self._judges.values() for warning in require_sound(judge)
         ]
+        for judge in self._judges.values():
+            require_portable(judge)
         self.jobs: dict[str, tuple[Attempt, list[str]]] = {}  # by their keys in the store
         for attempt in book.attempts:
             key = book.key(attempt)
