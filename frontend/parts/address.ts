@@ -8,7 +8,7 @@ export function writeAddress(
   how: "replaceState" | "pushState" = "replaceState",
 ): void {
   try {
-    history[how](null, "", `?${new URLSearchParams(values)}`);
+    history[how](history.state, "", `?${new URLSearchParams(values)}`);
   } catch {
     // Browsers limit how often this may be called. The next change catches up.
   }

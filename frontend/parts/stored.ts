@@ -6,7 +6,7 @@ type Read<T> = (data: any) => T;
 /** With no key, or where the browser refuses its storage, it lasts as long as the page. */
 export function stored<T>(key: string | null, read: Read<T>) {
   let unsaved: T | undefined;
-  const watchers: (() => void)[] = [];
+  const changed = `changed ${key}`; // an event, since each of a page's scripts has its own copy of this
 
   function get(): T {
     try {
@@ -25,13 +25,12 @@ export function stored<T>(key: string | null, read: Read<T>) {
     } catch {
       // Blocked or full.
     }
-    for (const watcher of watchers) watcher();
+    dispatchEvent(new Event(changed));
   }
 
   /** Call `show` now, and after every change in this tab or another. */
   function watch(show: () => void): void {
-    watchers.push(show);
-    for (const type of ["storage", "pageshow"]) addEventListener(type, show);
+    for (const type of [changed, "storage", "pageshow"]) addEventListener(type, show);
     show();
   }
 

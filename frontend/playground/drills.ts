@@ -2,8 +2,8 @@
 
 import { readAddress, writeAddress } from "../parts/address";
 import { alignment } from "../parts/alignment";
-import { isRight, RAISES } from "../parts/answers";
-import { button, type Child, fill, h, textField, undoable } from "../parts/dom";
+import { button, type Child, fill, h, undoable } from "../parts/dom";
+import { response } from "../parts/response";
 import { withCode } from "../parts/text";
 import { isStep } from "./machine";
 import { run } from "./program";
@@ -18,26 +18,15 @@ interface State {
 
 const MAX_AGAIN = 4;
 
-function controls({ kind, at }: Question, submit: (correct: boolean) => void): Child {
-  const answer = kind.questions[at][2];
-  const choose = (choice: string, label = choice) => button(label, () => submit(choice === answer));
-  if (kind.choices.length) return kind.choices.map((choice) => choose(choice));
-  const field = textField("");
-  const inputError = h("span", { role: "alert" });
-  field.ariaLabel = field.placeholder = "your answer";
-  const check = () => {
-    try {
-      submit(isRight(field.value, answer));
-    } catch (error) {
-      fill(inputError, (error as RangeError).message);
-    }
-  };
-  field.onkeydown = (event) => {
-    if (event.key !== "Enter") return;
-    event.preventDefault(); // or the same key would press the button that takes the focus
-    check();
-  };
-  return [field, button("Check", check), kind.mayRaise && choose(RAISES, "It raises"), inputError];
+function controls({ kind, at }: Question, submit: (correct: boolean) => void): HTMLElement {
+  const [, subject, expected] = kind.questions[at];
+  const { choices } = kind;
+  return response([{ expected, choices, question: `${kind.ask} ${subject}` }], {
+    label: "your answer",
+    mayRaise: kind.mayRaise && !choices.length,
+    submit,
+    extras: [button("Give up", () => submit(false))],
+  }).element;
 }
 
 function statement({ kind, at }: Question): Child {
@@ -119,6 +108,7 @@ export default ({ chapters, kinds }: State) => {
   }
 
   function resume() {
+    if (inBook) history.replaceState(null, "");
     const at = marksOf(progress.get(), address).length;
     if (at < ROUND) return ask(at);
     const again = continueButton("These again", () => {
@@ -129,16 +119,24 @@ export default ({ chapters, kinds }: State) => {
     fill(card, h("div", { class: "sb-controls sb-turn" }, outcome(), more, again));
   }
 
-  function ask(at: number) {
+  /** Show a question, and its verdict too if it has been `marked`. */
+  function ask(at: number, marked?: boolean) {
     const question = round[at];
     const title = h("b", {}, `Question ${at + 1} of ${ROUND}.`);
     const turn = h("div", { class: "sb-controls sb-turn", tabindex: -1 }, title);
-    const response = h("div", { class: "sb-controls" }, controls(question, submit));
+    const inputs = controls(question, submit);
     const verdict = h("div", { role: "status" });
-    fill(card, turn, statement(question), response, verdict);
+    fill(card, turn, statement(question), inputs, verdict);
+    if (marked !== undefined) showVerdict(marked);
 
     function submit(correct: boolean) {
       progress.change((data) => rounds.mark(data, address, at, question.kind, correct));
+      if (inBook) history.replaceState({ address, answered: at }, "");
+      showVerdict(correct).focus();
+    }
+
+    /** Returns the button that goes on. */
+    function showVerdict(correct: boolean): HTMLElement {
       const answer = question.kind.questions[question.at][3];
       const over = at + 1 === ROUND;
       const feedback = [
@@ -146,12 +144,11 @@ export default ({ chapters, kinds }: State) => {
         `. The answer is ${answer}. `,
         over && outcome(),
       ];
-      response.remove();
+      inputs.remove();
       fill(verdict, h("p", { class: correct ? "sb-good" : "sb-bad" }, feedback));
       card.append(h("div", { class: "sb-stack" }, !correct && explanation(question)));
-      turn
-        .appendChild(over ? continueButton("Ten more", newRound) : continueButton("Next", resume))
-        .focus();
+      const next = over ? continueButton("Ten more", newRound) : continueButton("Next", resume);
+      return turn.appendChild(next);
     }
   }
 
@@ -160,7 +157,11 @@ export default ({ chapters, kinds }: State) => {
     if (inBook) writeAddress(values);
     address = `${new URLSearchParams(values)}`;
     round = rounds.drawRound(chosen(), seed, again.split(" "));
-    resume();
+    // Back from a section, the reader is shown the verdict that sent them there.
+    const marks = marksOf(progress.get(), address);
+    const left = inBook && history.state?.address === address ? history.state.answered : undefined;
+    if (left === marks.length - 1) ask(left, marks[left]);
+    else resume();
   }
 
   function newRound() {

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 import stridebook as sb
 from stridebook.course.content import ROOT
+from tests.browser.pages import follow
 
 BLOCK_STORAGE = "Object.defineProperty(Storage.prototype, 'setItem', {value(key) {" + (
     "if (key.startsWith('stridebook')) throw new Error('blocked'); }})"
@@ -96,6 +97,31 @@ def test_a_reload_and_a_second_tab_count_nothing_twice_and_lose_nothing(open_pag
     expect(other.locator(".sb-scores > span")).to_have_text("")
     page.get_by_role("button", name="Undo").click()
     expect(other.locator(".sb-scores > span")).to_have_text(scores)
+
+
+def test_back_from_a_section_returns_to_the_verdict(open_page, bank):
+    page = open_page("book/drills", "?chapter=1&seed=a")
+    card = page.locator(".sb-question")
+    answer(page, bank, right=False)
+    verdict = card.inner_text()
+    follow(card.get_by_role("link"))
+    page.go_back()
+    expect(card).to_have_text(verdict, use_inner_text=True)
+    card.get_by_role("button", name="Next").click()
+    page.reload()
+    expect(card).to_contain_text("Question 2 of 10")
+    expect(page.locator(".sb-scores")).to_contain_text("0 of 1")
+
+
+def test_what_cannot_be_read_costs_nothing_and_giving_up_costs_the_mark(open_page):
+    page = open_page("book/drills", "?chapter=0&seed=a")
+    page.get_by_label("your answer").fill("about five")
+    page.keyboard.press("Enter")
+    expect(page.locator(".sb-question [role=alert]")).to_contain_text("Not marked.")
+    expect(page.locator(".sb-question > [role=status]")).to_be_empty()
+    expect(page.locator(".sb-scores > span")).to_have_text("")
+    page.get_by_role("button", name="Give up").click()
+    expect(page.locator(".sb-scores")).to_contain_text("0 of 1")
 
 
 def test_pressing_next_twice_answers_nothing(open_page, bank):

@@ -32,6 +32,9 @@ def test_view_explorer(open_page):
 def test_quiz_hides_the_answer_and_marks_a_prediction(open_page):
     page = open_page("notebooks/01_stride")
     quiz = page.locator(".sb-quiz", has_text="torch.zeros(3, 5, 2).stride()")
+    quiz.get_by_role("textbox").fill("no")
+    quiz.get_by_role("textbox").press("Enter")
+    expect(quiz.get_by_role("alert")).to_contain_text("If you mean that it fails, press")
     assert "10" not in quiz.inner_text()
     for guess, verdict in [("40, 8, 4", "✗ Not quite."), ("[10,2, 1]", "✓ Right.")]:
         quiz.get_by_role("textbox").fill(guess)

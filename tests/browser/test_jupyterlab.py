@@ -170,6 +170,21 @@ def test_keys_a_box_a_check_and_the_timing_controls(page, lab):
     assert page.evaluate(f"{NOTEBOOK}.content.activeCellIndex") == 0
 
 
+def test_a_question_in_parts_is_answered_from_the_keyboard(page, lab):
+    notebook = new_notebook(metadata=METADATA)
+    notebook.cells = [new_code_cell("import stridebook as sb\nsb.quiz('3 / 4, 1 < 2')")]
+    nbformat.write(notebook, lab.folder / "question.ipynb")
+    visit(page, "question.ipynb")
+    run_all(page)
+    quiz = page.locator(f"{SHOWN} .sb-quiz")
+    quiz.get_by_role("textbox").press_sequentially("0,75")
+    page.keyboard.press("Enter")
+    expect(quiz.get_by_role("alert")).to_contain_text("Choose an answer")
+    for key in ("Space", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(quiz.get_by_role("status")).to_contain_text("✓ Right")
+
+
 def test_a_link_in_prose_lands_on_its_section(page):
     visit(page, "book/reference/glossary.md", factory="Markdown Preview")
     page.get_by_role("link", name="When does a view exist?").first.click()

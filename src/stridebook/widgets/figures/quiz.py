@@ -17,6 +17,9 @@ def quiz(code: str, question: str = "What does this give?", why: str = "") -> Wi
     `code` is an expression, after any number of statements. It runs once, and sees the caller's
     variables; names that it assigns stay its own. `why` is shown with the answer.
 
+    If the expression is written as a tuple, each item gets a field of its own. True and False get
+    buttons. An answer that cannot be read is asked for again, and reveals nothing.
+
     >>> quiz("torch.zeros(3, 5, 2).stride()", "What are the strides?").state["answer"]
     '(10, 2, 1)'
     """
