@@ -140,13 +140,28 @@ function explorer(call: Call): Child {
 
 const isCurrent = (cell: HTMLElement) => cell.classList.contains("sb-current");
 
-export default ({ calls }: { calls: Call[] }) => {
+/** Give calls that start with the same index one list of entries, so that a change shows in all. */
+function sharingIndices(given: Call[]): Call[] {
+  const calls = structuredClone(given);
+  const lists = new Map<string, number[]>();
+  for (const { indexed, indices } of calls) {
+    for (const [axis, index] of indices.entries()) {
+      const key = JSON.stringify([index.name, index.values, indexed.shape[axis]]);
+      index.values = lists.get(key) ?? index.values;
+      lists.set(key, index.values);
+    }
+  }
+  return calls;
+}
+
+export default (state: { calls: Call[] }) => {
+  const calls = sharingIndices(state.calls);
   const picture = h("div", { class: "sb-stack" });
   const buttons = calls.map((call, at) => button(call.name, () => choose(at)));
 
   function choose(chosen: number) {
     for (const [at, each] of buttons.entries()) each.ariaPressed = `${at === chosen}`;
-    fill(picture, explorer(structuredClone(calls[chosen])));
+    fill(picture, explorer(calls[chosen]));
   }
 
   choose(0);

@@ -62,6 +62,7 @@ function segments(matrix: Matrix, length: number, read: Place[]): HTMLElement[] 
 export default ({ layouts, tiles, segment, start }: State) => {
   const { shape } = layouts[0];
   let corner = start.corner;
+  let cornerAtPress = corner;
   let grip = [0, 0]; // from the tile's corner to the cell by which it is held
 
   const choose = (labels: string[]) => {
@@ -126,11 +127,18 @@ export default ({ layouts, tiles, segment, start }: State) => {
     if (!index || event.button !== 0) return;
     const onTile = (event.target as HTMLElement).classList.contains("sb-lit");
     grip = index.map((i, axis) => (onTile ? i - corner[axis] : 0));
+    cornerAtPress = corner;
     board.setPointerCapture(event.pointerId);
-    moveTo(index);
+    if (event.pointerType === "mouse") moveTo(index); // a finger may be starting to scroll
   }
 
-  function onpointermove(event: PointerEvent) {
+  /** The browser has taken the touch for a scroll. */
+  function onpointercancel() {
+    corner = cornerAtPress;
+    draw();
+  }
+
+  function follow(event: PointerEvent) {
     const index = board.hasPointerCapture(event.pointerId) && indexUnder(event);
     if (index) moveTo(index);
   }
@@ -144,7 +152,12 @@ export default ({ layouts, tiles, segment, start }: State) => {
   const position = () => corner[0] * shape[1] + corner[1];
   const board = walkable({ label, shape, position, select }, cells);
   board.classList.add("sb-board");
-  Object.assign(board, { onpointerdown, onpointermove });
+  Object.assign(board, {
+    onpointerdown,
+    onpointermove: follow,
+    onpointerup: follow,
+    onpointercancel,
+  });
   draw();
   return [
     h(

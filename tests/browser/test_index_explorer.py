@@ -64,8 +64,8 @@ def test_reads_and_writes_match_torch(engine):
 @pytest.mark.parametrize("topic", TOPICS)
 def test_every_call_matches_torch_as_its_indices_change(mount, topic):
     rng = random.Random(0)
-    figure = mount(index_explorer(topic), **PHONE)
     for call in TOPICS[topic]():
+        figure = mount(index_explorer(topic), **PHONE)
         figure.get_by_role("button", name=call.name, exact=True).tap()
         code = figure.locator("code").first.inner_text()
         outcome = call.indexed.name if call.written else "result"
@@ -105,6 +105,17 @@ def test_collisions_by_touch(mount):
     expect(figure.locator(".sb-collision")).to_have_text(["3"])
     elements(figure, "counts").locator(".sb-cell").nth(2).tap()
     expect(elements(figure, "ids").locator(".sb-lit")).to_have_text(["2", "2", "2"])
+
+
+def test_changed_entries_stay_when_another_call_is_chosen(mount):
+    figure = mount(index_explorer("writes"))
+    figure.locator(".sb-entry").last.click()
+    votes = tensors_drawn(figure)["ids"]
+    assert votes.tolist() == [2, 0, 2, 3, 2, 1]
+    for name in ["scatter_add_", "+=", "index_add_"]:
+        figure.get_by_role("button", name=name, exact=True).click()
+    assert torch.equal(tensors_drawn(figure)["ids"], votes)
+    assert torch.equal(tensors_drawn(figure)["counts"], votes.bincount())
 
 
 def test_an_unknown_topic_is_explained():

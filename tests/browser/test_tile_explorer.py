@@ -76,16 +76,31 @@ def test_the_mouse_and_the_keys_move_the_tile(mount):
     expect(readout).to_contain_text("Tile at (5, 2)")
 
 
-def test_a_finger_drags_the_tile_on_a_phone(mount):
+def swipe(figure, *cells):
+    screen = figure.page.context.new_cdp_session(figure.page)
+    first, *others = [centre(figure, *cell) for cell in cells]
+    screen.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [first]})
+    for point in others:
+        screen.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [point]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_a_finger_places_the_tile_and_drags_it_on_a_phone(mount):
     figure = mount(tile_explorer(), has_touch=True, viewport={"width": 360, "height": 740})
     figure.page.touchscreen.tap(**centre(figure, 6, 1))
     expect(figure.get_by_role("status")).to_contain_text("Tile at (6, 1)")
-    screen = figure.page.context.new_cdp_session(figure.page)
-    for kind, cell in [("touchStart", (6, 1)), ("touchMove", (4, 2)), ("touchMove", (2, 3))]:
-        touch = {"type": kind, "touchPoints": [centre(figure, *cell)]}
-        screen.send("Input.dispatchTouchEvent", touch)
+    swipe(figure, (6, 1), (6, 2), (4, 2), (2, 3))
     expect(figure.get_by_role("status")).to_contain_text("Tile at (2, 3)")
     assert figure.get_by_role("group").evaluate("el => el.scrollWidth <= el.clientWidth")
+
+
+@pytest.mark.parametrize("column", [1, 8], ids=["beside the tile", "on the tile"])
+def test_a_swipe_scrolls_the_page_and_leaves_the_tile(mount, column):
+    figure = mount(tile_explorer(), has_touch=True, viewport={"width": 390, "height": 500})
+    before = figure.get_by_role("status").text_content()
+    swipe(figure, *[(row, column) for row in (4, 3, 2, 1, 0)])
+    figure.page.wait_for_function("scrollY > 0")
+    expect(figure.get_by_role("status")).to_have_text(before)
 
 
 def test_at_the_first_corner_every_tile_is_whole_and_the_counts_are_the_chapters(mount):
