@@ -35,7 +35,7 @@ sphinx:
       - ["*", "application/vnd.jupyter.widget-view+json", null]
     nb_ipywidgets_js: {}
     html_context: {default_mode: auto}
-    html_js_files: [print.js, drawers.js]
+    html_js_files: [storage.js, print.js, drawers.js]
     html_static_path: [book/assets]
     html_css_files: [book.css, cheatsheet.css]
     html_theme_options:

@@ -37,7 +37,7 @@ def pages(site):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser())
         weights = {}
-        for path in site.glob("[!_]*/**/*.html"):
+        for path in [*site.glob("[!_]*/**/*.html"), site / "search.html"]:
             page, loaded = browser.new_page(), set()
             page.on("request", lambda request, loaded=loaded: loaded.add(request.url))
             page.goto(path.as_uri(), wait_until="networkidle")
@@ -49,8 +49,8 @@ def pages(site):
                     typical = statistics.median(times)
                     print(f"keystroke, {name}: {typical:.0f} ms, at worst {max(times):.0f}")
             page.close()
-    heaviest = max(weights, key=weights.get)
-    print(f"heaviest page: {heaviest}, {weights[heaviest] / 1e6:.2f} MB")
+    for path in sorted(weights, key=weights.get, reverse=True)[:3]:
+        print(f"among the heaviest pages: {path}, {weights[path] / 1e6:.2f} MB")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,9 @@ import os
 import re
 import shutil
 import subprocess
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import websocket
@@ -24,7 +27,8 @@ await until(() => !$("[data-sb-widget]:not(:has(> .sb))"));
 ERROR = "mat1 and mat2 shapes cannot be multiplied (896x28 and 784x10)"
 VISITS = {  # a page -> what is done there, and what that must give
     "notebooks/01_stride.html": (
-        'type($(".sb-quiz input"), "7, (10, 1)"); press("Check"); return $(".sb-quiz").innerText',
+        'type($(".sb-part input"), "7"); type($(".sb-part + .sb-part input"), "10, 1");'
+        'press("Check"); return $(".sb-quiz").innerText',
         "✓ Right",
     ),
     "notebooks/08_checklist.html": (
@@ -91,4 +95,22 @@ def test_a_page_of_each_kind_works(firefox, built_book, page):
     script, wanted = VISITS[page]
     outcome, errors = firefox(f"{built_book.as_uri()}/{page}", script)
     assert wanted in outcome.get("result", {}).get("value", ""), outcome
+    assert not errors
+
+
+def test_a_served_book_remembers_from_page_to_page(firefox, built_book):
+    """Firefox gives each file:// page a storage of its own, so this takes a server."""
+    handler = partial(SimpleHTTPRequestHandler, directory=built_book)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        site = f"http://127.0.0.1:{server.server_port}"
+        read = """press("Reveal"); $("#rules-to-keep").scrollIntoView({behavior: "instant"});
+            await until(() => localStorage["stridebook-place"]?.includes("rules-to-keep"));"""
+        try:
+            firefox(f"{site}/notebooks/01_stride.html", read)
+            outcome, errors = firefox(f"{site}/book/welcome.html", "return document.body.innerText")
+        finally:
+            server.shutdown()
+    assert "Go on from 1. Storage and stride › Rules to keep" in outcome["result"]["value"]
+    assert re.search(r"1\. Storage and stride 1 of \d", outcome["result"]["value"])
     assert not errors

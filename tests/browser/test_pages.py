@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlparse
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, follow, watched_page
+from tests.browser.pages import PAGES, PHONE, follow, watched_page
 
 
 def test_no_link_is_dead(built_book):
@@ -69,3 +69,33 @@ def test_exercise_pages_hold_staged_hints_and_no_answers(open_page):
     hints.get_by_text("Hint 1").click()
     expect(hints.get_by_text("Hint 2")).to_be_visible()
     assert "Why it works" not in page.content()
+
+
+def test_an_exercise_page_says_how_to_run_and_check_it(open_page):
+    article = open_page("exercises/01_stride").locator("article")
+    for words in ["stridebook start", "exercises/01_stride.ipynb", "sb.check(odd_columns)"]:
+        expect(article).to_contain_text(words)
+    follow(article.get_by_role("link", name="Install the course"))
+    expect(article.locator("h1")).to_contain_text("Installing")
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_image_is_described(built_book, name):
+    """A plot's cell gives this in its metadata, as `mystnb.image.alt`. Sphinx would use a path."""
+    text = (built_book / f"{name}.html").read_text("utf-8")
+    for image in re.findall(r"<img\b[^>]*>", text):
+        alt = re.search(r'\balt="([^"]*)"', image)
+        assert alt and len(alt[1].split()) >= 5, image[:200]
+
+
+def test_on_a_phone_a_matrix_keeps_its_rows_and_a_plot_its_legible_size(open_page):
+    page = open_page("notebooks/10_sequences", **PHONE)
+    extra_lines = """blocks => blocks.filter((pre) => pre.textContent.trim().includes("\\n")).map((pre) => {
+        const range = document.createRange();
+        range.selectNodeContents(pre);
+        const tops = new Set([...range.getClientRects()].map((box) => Math.round(box.top)));
+        return tops.size - pre.textContent.trim().split("\\n").length;
+    })"""  # noqa: E501
+    assert set(page.locator(".text_plain pre").evaluate_all(extra_lines)) == {0}
+    scales = "plots => plots.map((img) => img.getBoundingClientRect().width / img.naturalWidth)"
+    assert min(page.locator(".cell_output > img").evaluate_all(scales)) > 0.65

@@ -13,6 +13,15 @@ from stridebook.course.notebooks import checked_name, tags
 from stridebook.timing import Comparison
 from stridebook.timing.record import cell_key
 
+INSTRUCTIONS = """\
+**This page cannot run your code.** To work the exercises on your own machine:
+
+1. <a href="../book/installing.html">Install the course</a>, and run `stridebook start my-course`.
+2. JupyterLab opens. In it, open `{page}.ipynb` and run its cells from the top.
+3. Put your answer in place of `raise NotImplementedError`, and run that cell with Shift+Enter.
+4. Run the `sb.check` cell below it. If your answer fails, it shows you an input on which it does.
+"""
+
 
 def adapt_chapter(notebook: NotebookNode, gpu_record: dict[str, Any] | None) -> None:
     """Drop the cells that need a kernel; add the GPU's results and the links to the playground."""
@@ -28,8 +37,13 @@ def adapt_chapter(notebook: NotebookNode, gpu_record: dict[str, Any] | None) -> 
             cell.outputs.append(_html(_gpu_result(cell.source, gpu_record)))
 
 
+def add_instructions(notebook: NotebookNode, page: str) -> None:
+    """Say how to run and check the exercises, under the opening words of their page."""
+    notebook.cells.insert(1, new_markdown_cell(INSTRUCTIONS.format(page=page)))
+
+
 def adapt_exercises(notebook: NotebookNode, solutions: str | None) -> None:
-    """In place of a check, put its hints, each folded in the last, and its solution's link."""
+    """Under each check, put its hints, each folded in the last, and its solution's link."""
     for cell in notebook.cells:
         if name := checked_name(cell):
             hints = catalog.find(name).hints
@@ -41,7 +55,7 @@ def adapt_exercises(notebook: NotebookNode, solutions: str | None) -> None:
             if solutions:
                 folded += f'<a href="../{solutions}.html#solution-{name}">The solution, folded</a>'
             cell.outputs = [_html(f'<div class="sb-hints">{folded}</div>')]
-            cell.metadata.tags = ["remove-input"]
+            cell.source = f"sb.check({name})"
 
 
 def fold_solutions(notebook: NotebookNode) -> None:

@@ -7,23 +7,29 @@ from typing import Any
 import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 
-from stridebook.course import colab, pages, search
+from stridebook.course import colab, pages, progress, search, trimming
 from stridebook.course.content import GPU_RECORD
 from stridebook.timing import record
 from stridebook.widgets.script import PROGRAMS, SCRIPT, STYLES, bundles_for
 
 SHORT_CODE = 26  # characters; this many fit in a list on a phone
+# Jupyter Book adds these to every page, for remote kernels, tabs, toggles and Sphinx's own search.
+UNUSED_FILES = ("thebe", "sphinx-design", "design-tabs", "toggle", "sphinx_highlight")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _add_widgets)
     app.connect("source-read", _adapt_notebook)
     app.connect("doctree-read", _mark_short_code)
+    app.connect("doctree-read", _mark_columns)
     app.connect("doctree-read", _skip_sphinxs_search)
+    app.connect("env-updated", _add_progress)
     app.connect("html-page-context", _wake_widgets)
-    app.connect("html-page-context", _drop_thebe, priority=900)
-    app.connect("build-finished", _drop_icon_script)
+    app.connect("html-page-context", _drop_unused_files, priority=900)
+    app.connect("build-finished", _empty_unused_scripts)
+    app.connect("build-finished", _trim_theme)
     app.connect("build-finished", _write_search)
     return {"parallel_read_safe": True}
 
@@ -39,6 +45,18 @@ def _add_widgets(app: Sphinx) -> None:
         (static / bundle.name).write_text(script, encoding="utf-8")
     (static / STYLES.name).write_bytes(STYLES.read_bytes())
     app.add_css_file(STYLES.name)
+
+
+def _add_progress(app: Sphinx, env: BuildEnvironment) -> None:
+    if app.builder.name != "html":
+        return
+    chapters = []
+    for page in sorted(env.found_docs):
+        if page.startswith("notebooks/"):
+            title, questions = env.titles[page].astext(), env.metadata[page]["questions"]
+            chapters.append({"page": page, "title": title, "questions": questions})
+    progress.write_script(Path(app.outdir), chapters)
+    app.add_js_file(progress.BUNDLE, loading_method="defer")
 
 
 def _wake_widgets(app: Sphinx, page: str, _: str, context: dict[str, Any], tree: Any) -> None:
@@ -61,11 +79,13 @@ def _adapt_notebook(app: Sphinx, page: str, source: list[str]) -> None:
         colab.add_button(notebook, repository, page)
     if page.startswith("exercises/"):
         solutions = page.replace("exercises/", "solutions/")
+        pages.add_instructions(notebook, page)
         pages.adapt_exercises(notebook, solutions if solutions in app.env.found_docs else None)
     if page.startswith("solutions/"):
         pages.fold_solutions(notebook)
     gpu_record = Path(app.srcdir, GPU_RECORD)
     pages.adapt_chapter(notebook, record.load(gpu_record) if gpu_record.exists() else None)
+    app.env.metadata[page]["questions"] = progress.identify_questions(notebook)
     source[0] = nbformat.writes(notebook)
 
 
@@ -76,20 +96,33 @@ def _mark_short_code(app: Sphinx, tree: nodes.document) -> None:
             code["classes"].append("sb-short")
 
 
+def _mark_columns(app: Sphinx, tree: nodes.document) -> None:
+    """Mark each value of several lines, such as a matrix, so that it scrolls and never wraps."""
+    for block in tree.findall(nodes.literal_block):
+        if "text_plain" in block["classes"] and "\n" in block.astext():
+            block["classes"].append("sb-columns")
+
+
 def _skip_sphinxs_search(app: Sphinx, tree: nodes.document) -> None:
     """Its index is slow to make, and ours replaces it."""
     app.env.metadata[app.env.docname]["no-search"] = True
 
 
-def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
-    """Thebe would start remote kernels. It is unused, and its scripts log an error."""
-    context["script_files"] = [s for s in context["script_files"] if "thebe" not in _text_of(s)]
+def _drop_unused_files(app: Sphinx, page: str, _: str, context: dict[str, Any], tree: Any) -> None:
+    for kind in ("script_files", "css_files"):
+        context[kind] = [file for file in context[kind] if not _is_unused(file)]
 
 
-def _drop_icon_script(app: Sphinx, error: Exception | None) -> None:
-    """It would be half of every page's weight, and the theme's fonts draw the same icons."""
-    for script in Path(app.outdir).glob("_static/scripts/fontawesome.js*"):
-        script.write_bytes(b"")
+def _empty_unused_scripts(app: Sphinx, error: Exception | None) -> None:
+    """Empty the scripts that the theme's templates name outright. Its font draws the icons."""
+    for pattern in ("scripts/fontawesome.js*", "language_data.js"):
+        for script in Path(app.outdir, "_static").glob(pattern):
+            script.write_bytes(b"")
+
+
+def _trim_theme(app: Sphinx, error: Exception | None) -> None:
+    if not error and app.builder.name == "html":
+        trimming.trim(Path(app.outdir))
 
 
 def _write_search(app: Sphinx, error: Exception | None) -> None:
@@ -100,5 +133,6 @@ def _write_search(app: Sphinx, error: Exception | None) -> None:
         search.write_script(Path(app.outdir), [passage for page in found for passage in page])
 
 
-def _text_of(script: Any) -> str:
-    return f"{script.filename} {script.attributes.get('body', '')}".lower()
+def _is_unused(file: Any) -> bool:
+    text = f"{file.filename} {file.attributes.get('body', '')}".lower()
+    return any(name in text for name in UNUSED_FILES)
