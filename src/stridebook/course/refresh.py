@@ -40,9 +40,11 @@ def refresh(path: Path, retime: bool = False) -> None:
 
 
 def _prepare(cell: NotebookNode, retime: bool) -> None:
-    """Reduce a cell's metadata to its tags and what follows from them."""
+    """Reduce a cell's metadata to its tags, what follows from them, and a plot's alt text."""
     wanted, timed = tags(cell), cell.metadata.get("timed")
     metadata: dict[str, object] = {}
+    if "mystnb" in cell.metadata:
+        metadata["mystnb"] = cell.metadata["mystnb"]
     folds = dict.fromkeys(["remove-input", "hide-input"], "source_hidden")
     folds["hide-output"] = "outputs_hidden"
     if hidden := {folds[tag]: True for tag in wanted if tag in folds}:
