@@ -47,9 +47,12 @@ def test_a_gpu_result_is_shown_only_for_the_code_that_it_measured(source, device
     results = {cell_key("f(1)"): {"printed": "", "comparison": asdict(made_up)}}
     record = {"device": "Test GPU", "device_type": device_type, "date": "today", "cells": results}
     notebook = new_notebook(cells=[cell(source, "timing"), cell("slider", "live")])
-    pages.adapt_chapter(notebook, record)
+    others = [record | {"device": "Second GPU"}, record | {"device": "Old GPU", "cells": {}}]
+    pages.adapt_chapter(notebook, [record, *others])
     [[output]] = [c.outputs for c in notebook.cells]
     assert ("peak CUDA memory" in output.data["text/html"]) == shown
+    assert ("Second GPU" in output.data["text/html"]) == shown
+    assert "Old GPU" not in output.data["text/html"]
     assert ("not been measured" in output.data["text/html"]) != shown
 
 

@@ -68,9 +68,15 @@ def test_anything_but_a_record_is_refused_before_a_cell_runs(tmp_path, monkeypat
 
 def test_an_earlier_record_is_replaced(tmp_path, monkeypatch):
     monkeypatch.setattr(content, "notebooks", lambda folder: [])
-    out = shutil.copy(content.ROOT / content.GPU_RECORD, tmp_path / "a.json")
+    out = shutil.copy(content.gpu_records(content.ROOT)[0], tmp_path / "a.json")
     assert CliRunner().invoke(app, ["timings", "--out", str(out)]).exit_code == 0
     assert record.load(out)["cells"] == {}
+
+
+def test_each_of_the_books_records_is_named_after_its_gpu(monkeypatch):
+    for path in content.gpu_records(content.ROOT):
+        monkeypatch.setattr(record, "device_name", lambda _, p=path: record.load(p)["device"])
+        assert record.file_name(torch.device("cuda")) == path.name
 
 
 def test_on_mps_a_cell_gets_that_device_or_is_listed_as_not_run(tmp_path, monkeypatch):

@@ -20,7 +20,9 @@ def timings(
     ] = None,
     out: Annotated[
         Path | None,
-        Option(help="[default: timings-DEVICE.json; in a checkout, the book's record for CUDA]"),
+        Option(
+            help="[default: timings-DEVICE.json; in a checkout, the book's record for that GPU]"
+        ),
     ] = None,
 ) -> None:
     """Run the chapters' timing cells and record the results."""
@@ -37,9 +39,9 @@ def timings(
     chosen = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
     if (chosen.index or 0) >= torch.get_device_module(chosen).device_count():
         raise UserError(f"torch {torch.__version__} finds no device {chosen} on this machine.")
-    for_book = chosen.type == "cuda" and content.IN_CHECKOUT
-    default = content.ROOT / content.GPU_RECORD if for_book else Path(f"timings-{chosen.type}.json")
-    out = out or default
+    if not out and chosen.type == "cuda" and content.IN_CHECKOUT:
+        out = content.ROOT / content.GPU_RECORDS / record.file_name(chosen)
+    out = out or Path(f"timings-{chosen.type}.json")
     cells = [cell for path in content.notebooks("notebooks") for cell in record.timing_cells(path)]
     with owned_file(out, record.is_record) as write:
         # No background redrawing: that thread would compete with the code being timed.

@@ -5,7 +5,11 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parent.parent
 IN_CHECKOUT = not (_PACKAGE / "content").is_dir()
 ROOT = _PACKAGE.parent.parent if IN_CHECKOUT else _PACKAGE / "content"
-GPU_RECORD = Path("book", "timings", "cuda.json")  # under ROOT
+GPU_RECORDS = Path("book", "timings")  # under ROOT; it has a file for each kind of GPU
+
+
+def gpu_records(root: Path) -> list[Path]:
+    return sorted((root / GPU_RECORDS).glob("[!.]*.json"))
 
 
 def pages(folder: str) -> list[Path]:

@@ -1,5 +1,7 @@
 """How a notebook differs as a page of the web book, where there is no kernel."""
 
+import re
+from collections.abc import Sequence
 from html import escape
 from itertools import takewhile
 from typing import Any
@@ -13,6 +15,7 @@ from stridebook.course.notebooks import checked_name, tags
 from stridebook.timing import Comparison
 from stridebook.timing.record import cell_key
 
+NOT_MEASURED = '<p class="sb-aside">This cell has not been measured on a GPU.</p>'
 INSTRUCTIONS = """\
 **This page cannot run your code.** To work the exercises on your own machine:
 
@@ -23,8 +26,8 @@ INSTRUCTIONS = """\
 """
 
 
-def adapt_chapter(notebook: NotebookNode, gpu_record: dict[str, Any] | None) -> None:
-    """Drop the cells that need a kernel; add the GPU's results and the links to the playground."""
+def adapt_chapter(notebook: NotebookNode, gpu_records: Sequence[dict[str, Any]]) -> None:
+    """Drop the cells that need a kernel; add the GPUs' results and the links to the playground."""
     notebook.cells = [cell for cell in notebook.cells if "live" not in tags(cell)]
     code = [c for c in notebook.cells if c.cell_type == "code" and "timing" not in tags(c)]
     for at, cell in enumerate(code):
@@ -34,7 +37,15 @@ def adapt_chapter(notebook: NotebookNode, gpu_record: dict[str, Any] | None) -> 
             cell.outputs.append(_html(text))
     for cell in notebook.cells:
         if "timing" in tags(cell):
-            cell.outputs.append(_html(_gpu_result(cell.source, gpu_record)))
+            results = "".join(_gpu_result(cell.source, record) for record in gpu_records)
+            cell.outputs.append(_html(results or NOT_MEASURED))
+
+
+def link_to_slides(notebook: NotebookNode, address: str) -> None:
+    """Put the link beside the estimate of the reading time."""
+    opening = notebook.cells[0]
+    link = f'<a href="{address}">Slides for a lecture</a>'
+    opening.source = re.sub(r"^\*Estimate.*", rf"\g<0> {link}", opening.source, flags=re.M)
 
 
 def add_instructions(notebook: NotebookNode, page: str) -> None:
@@ -70,10 +81,10 @@ def fold_solutions(notebook: NotebookNode) -> None:
             cells.insert(at - 1, new_markdown_cell(opening))
 
 
-def _gpu_result(source: str, record: dict[str, Any] | None) -> str:
-    result = record["cells"].get(cell_key(source)) if record else None
-    if not record or not result or record["device_type"] != "cuda":
-        return '<p class="sb-aside">This cell has not been measured on a GPU.</p>'
+def _gpu_result(source: str, record: dict[str, Any]) -> str:
+    result = record["cells"].get(cell_key(source))
+    if not result or record["device_type"] != "cuda":
+        return ""
     heading = (
         f"The same cell on a machine with a GPU ({record['device']}), recorded on {record['date']}:"
     )

@@ -14,6 +14,7 @@ from stridebook.widgets.script import without_script
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"  # holds a random id
 KEEP = "keep-stored-output"
+AUTHORED = ("mystnb", "headline", "wrong_answers")  # a plot's alt text, and what slides need
 
 
 def refresh(path: Path, retime: bool = False) -> None:
@@ -40,11 +41,9 @@ def refresh(path: Path, retime: bool = False) -> None:
 
 
 def _prepare(cell: NotebookNode, retime: bool) -> None:
-    """Reduce a cell's metadata to its tags, what follows from them, and a plot's alt text."""
+    """Reduce a cell's metadata to its tags, what follows from them, and what its author wrote."""
     wanted, timed = tags(cell), cell.metadata.get("timed")
-    metadata: dict[str, object] = {}
-    if "mystnb" in cell.metadata:
-        metadata["mystnb"] = cell.metadata["mystnb"]
+    metadata: dict[str, object] = {k: v for k, v in cell.metadata.items() if k in AUTHORED}
     folds = dict.fromkeys(["remove-input", "hide-input"], "source_hidden")
     folds["hide-output"] = "outputs_hidden"
     if hidden := {folds[tag]: True for tag in wanted if tag in folds}:

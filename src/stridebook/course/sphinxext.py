@@ -9,8 +9,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from stridebook.course import colab, pages, progress, search, trimming
-from stridebook.course.content import GPU_RECORD
+from stridebook.course import colab, content, deck, pages, progress, search, trimming
 from stridebook.timing import record
 from stridebook.widgets.script import PROGRAMS, SCRIPT, STYLES, bundles_for
 
@@ -31,6 +30,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("build-finished", _empty_unused_scripts)
     app.connect("build-finished", _trim_theme)
     app.connect("build-finished", _write_search)
+    app.connect("build-finished", _add_reveal)  # after the trimming, which reads every script
     return {"parallel_read_safe": True}
 
 
@@ -83,8 +83,10 @@ def _adapt_notebook(app: Sphinx, page: str, source: list[str]) -> None:
         pages.adapt_exercises(notebook, solutions if solutions in app.env.found_docs else None)
     if page.startswith("solutions/"):
         pages.fold_solutions(notebook)
-    gpu_record = Path(app.srcdir, GPU_RECORD)
-    pages.adapt_chapter(notebook, record.load(gpu_record) if gpu_record.exists() else None)
+    pages.adapt_chapter(notebook, [record.load(p) for p in content.gpu_records(Path(app.srcdir))])
+    if page.startswith("notebooks/") and app.builder.name == "html":
+        address = deck.write(notebook, Path(page).name, Path(app.outdir))
+        pages.link_to_slides(notebook, f"../{address}")
     app.env.metadata[page]["questions"] = progress.identify_questions(notebook)
     source[0] = nbformat.writes(notebook)
 
@@ -123,6 +125,11 @@ def _empty_unused_scripts(app: Sphinx, error: Exception | None) -> None:
 def _trim_theme(app: Sphinx, error: Exception | None) -> None:
     if not error and app.builder.name == "html":
         trimming.trim(Path(app.outdir))
+
+
+def _add_reveal(app: Sphinx, error: Exception | None) -> None:
+    for asset in deck.ASSETS:
+        Path(app.outdir, "_static", asset.name).write_bytes(asset.read_bytes())
 
 
 def _write_search(app: Sphinx, error: Exception | None) -> None:

@@ -6,6 +6,7 @@ import io
 import json
 import linecache
 import platform
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
 from dataclasses import asdict, dataclass, replace
@@ -92,6 +93,11 @@ def record(cells: Iterable[TimingCell], device: torch.device) -> dict[str, Any]:
         "python": platform.python_version(),
         "cells": results,
     }
+
+
+def file_name(device: torch.device) -> str:
+    """Name a record after its device, so that one GPU's never replaces another's."""
+    return "-".join(re.findall(r"[a-z0-9]+", device_name(device).lower())) + ".json"
 
 
 def load(path: Path) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The book's figures. Each is a function in `sb.widgets`; call it on the last line of a cell."""
 
+from stridebook.widgets import diagrams
 from stridebook.widgets.figures.broadcast_explorer import broadcast_explorer
 from stridebook.widgets.figures.cache_explorer import cache_explorer
 from stridebook.widgets.figures.checklist import checklist
@@ -24,6 +25,7 @@ __all__ = [
     "broadcast_explorer",
     "cache_explorer",
     "checklist",
+    "diagrams",
     "drills",
     "einsum_explorer",
     "error_finder",
