@@ -127,7 +127,7 @@ def _load_and_look(
     answer: Callable[[nn.Module, _State], Any], ties: list[list[str]], state: _State
 ) -> dict[str, Any]:
     """Build a float32 model on meta, in which each list of names shares a parameter. Load it."""
-    parameters = {}
+    parameters: dict[str, nn.Parameter] = {}
     for tied in ties:
         (shape,) = [state[name].shape for name in tied if name in state]
         parameters |= dict.fromkeys(tied, nn.Parameter(torch.empty(shape, device="meta")))

@@ -93,6 +93,7 @@ _ZEROS, _GROUP = torch.tensor([[8], [2]], dtype=torch.uint8), torch.tensor([1, 0
         (_CODES, torch.tensor([[0.5], [10]]), _ZEROS, _GROUP),
         (_CODES, torch.tensor([[0.5], [10]]).half(), _ZEROS, _GROUP),
         (_CODES, wavy((2, 1)) * 1e-60, _ZEROS, _GROUP),
+        (_ZEROS[_GROUP], wavy((2, 1)), _ZEROS, _GROUP),  # a zero point decodes to exactly 0
     ],
     rules=[rules.NO_LOOP],
     section="group-scales",
