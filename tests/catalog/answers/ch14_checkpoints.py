@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import struct
 
 import torch
@@ -43,8 +44,13 @@ def wrong_bytes_on_disk__whole_storage(x):
 
 
 def tensor_at_byte(raw, start, dtype, shape):
-    storage = raw.untyped_storage()[start : start + math.prod(shape) * dtype.itemsize]
+    first = raw.storage_offset() + start
+    storage = raw.untyped_storage()[first : first + math.prod(shape) * dtype.itemsize]
     return torch.empty(0, dtype=dtype).set_(storage).view(shape)
+
+
+def wrong_tensor_at_byte__ignores_the_offset(raw, start, dtype, shape):
+    return tensor_at_byte(raw, start - raw.storage_offset(), dtype, shape)
 
 
 def wrong_tensor_at_byte__copies_if_unaligned(raw, start, dtype, shape):
@@ -61,6 +67,15 @@ def left_on_meta(model):
 
 def wrong_left_on_meta__state_dict(model):
     return sorted(name for name, x in model.state_dict().items() if x.is_meta)
+
+
+def wrong_left_on_meta__skips_underscores(model):
+    return [name for name in left_on_meta(model) if not name.startswith("_")]
+
+
+def wrong_left_on_meta__trips_on_none(model):
+    own = [name for name, x in model._parameters.items() if x.is_meta]
+    return sorted({*own, *left_on_meta(model)})
 
 
 def load_keeping_ties(model, state):
@@ -82,7 +97,20 @@ def wrong_load_keeping_ties__frozen(model, state):
 
 
 def turn_gpt2_weights(state):
-    return {name: x.mT if ".c_" in name and x.ndim == 2 else x for name, x in state.items()}
+    in_out = re.compile(r"c_(attn|proj|fc)\.weight$")
+    return {name: x.mT if in_out.search(name) else x for name, x in state.items()}
+
+
+def wrong_turn_gpt2_weights__anywhere_in_the_name(state):
+    in_out = re.compile(r"c_(attn|proj|fc)\.weight")
+    return {name: x.mT if in_out.search(name) else x for name, x in state.items()}
+
+
+def wrong_turn_gpt2_weights__all_but_the_tables(state):
+    tables = ("wte.weight", "wpe.weight")
+    return {
+        name: x.mT if x.ndim == 2 and not name.endswith(tables) else x for name, x in state.items()
+    }
 
 
 def wrong_turn_gpt2_weights__in_place(state):

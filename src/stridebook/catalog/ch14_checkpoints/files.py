@@ -156,15 +156,22 @@ def _in_storage_order(x: Tensor) -> Tensor:
             lambda x: x.flatten().to(torch.uint8),
             "That casts each value to one byte. A view as uint8 keeps all the bytes that it has.",
         ),
+        Mistake(
+            "outcome",
+            lambda x: _as_tensor(x.numpy().tobytes()),
+            "NumPy has no bfloat16, and a cast would change the bytes. View x as uint8 in torch.",
+        ),
     ],
 )
 def bytes_on_disk(x: Tensor) -> Tensor:
     return _as_tensor(_values_bytes(x))
 
 
-def _placed(x: Tensor, start: int, after: int) -> tuple[Tensor, int, torch.dtype, Shape]:
-    raw = _as_tensor(b" " * start + _values_bytes(x) + b"\x01" * after)
-    return raw, start, x.dtype, tuple(x.shape)
+def _placed(
+    x: Tensor, start: int, after: int, offset: int = 0
+) -> tuple[Tensor, int, torch.dtype, Shape]:
+    raw = _as_tensor(b" " * (offset + start) + _values_bytes(x) + b"\x01" * after)
+    return raw[offset:], start, x.dtype, tuple(x.shape)
 
 
 def _placed_case(draw: Draw) -> tuple[Tensor, int, torch.dtype, Shape]:
@@ -173,6 +180,11 @@ def _placed_case(draw: Draw) -> tuple[Tensor, int, torch.dtype, Shape]:
 
 def _own_bytes(raw: Tensor, start: int, dtype: torch.dtype, shape: Shape) -> Tensor:
     return raw[start : start + prod(shape) * dtype.itemsize]
+
+
+def _from_the_storage(raw: Tensor, start: int, dtype: torch.dtype, shape: Shape) -> Tensor:
+    whole = raw.as_strided((len(raw),), (1,), storage_offset=0)
+    return torch.frombuffer(_own_bytes(whole, start, dtype, shape).numpy(), dtype=dtype).view(shape)
 
 
 def _copied(raw: Tensor, start: int, dtype: torch.dtype, shape: Shape) -> Tensor:
@@ -185,6 +197,7 @@ def _copied(raw: Tensor, start: int, dtype: torch.dtype, shape: Shape) -> Tensor
         (torch.tensor([9, 1, 0, 0, 1, 9], dtype=torch.uint8), 1, torch.int16, (2,)),
         _placed(fragile((2, 4)), start=3, after=8),
         _placed(counting((2, 3)), start=8, after=0),
+        _placed(counting((2, 3)), start=4, after=0, offset=3),
     ],
     exact=True,
     gradients=False,
@@ -214,6 +227,16 @@ def _copied(raw: Tensor, start: int, dtype: torch.dtype, shape: Shape) -> Tensor
                 raw, start - start % dtype.itemsize, dtype, shape
             ),
             "The start has been rounded down to a whole slot, so each value has the wrong bytes.",
+        ),
+        Mistake(
+            "outcome",
+            lambda raw, start, dtype, shape: torch.frombuffer(raw, dtype=dtype),
+            "frombuffer does not take a tensor. It takes raw.numpy(), which has the same memory.",
+        ),
+        Mistake(
+            "values",
+            _from_the_storage,
+            "That counts from the start of the storage. raw may begin part-way into it.",
         ),
     ],
 )

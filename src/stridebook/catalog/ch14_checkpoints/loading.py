@@ -41,6 +41,9 @@ def _on_a_model(answer: Callable[[nn.Module], Any], holdings: dict[str, tuple[st
     model, x = nn.Module(), torch.empty(0)
     for name, (kind, device) in holdings.items():
         module, last = _owner(model, name)
+        if kind == "None":  # as the bias of Linear(bias=False) is
+            module.register_parameter(last, None)
+            continue
         if kind != "tie":
             x = torch.empty(2, device=device)
         if kind == "parameter":
@@ -74,6 +77,8 @@ def _on_meta(named: dict[str, Any]) -> list[str]:
     edge_cases=[
         ({"weight": ("parameter", "cpu"), "wave": ("attribute", "meta")},),
         ({"weight": ("parameter", "cpu")},),
+        ({"weight": ("parameter", "meta"), "bias": ("None", "no device")},),
+        ({"_mask": ("attribute", "meta"), "_gain": ("unsaved buffer", "meta")},),
         ({"embed.weight": ("parameter", "meta"), "head.weight": ("tie", "meta")},),
         ({"a": ("unsaved buffer", "meta"), "b": ("buffer", "meta"), "c": ("buffer", "cpu")},),
         ({"block.norm.wave": ("attribute", "meta"), "block.wave": ("attribute", "cpu")},),
@@ -104,6 +109,11 @@ def _on_meta(named: dict[str, Any]) -> list[str]:
             "values",
             lambda model: _on_meta(_registered(model, True) | dict(_attributes(model))),
             "A tied parameter is listed under one name only. Pass remove_duplicate=False.",
+        ),
+        Mistake(
+            "values",
+            lambda model: _on_meta(model.state_dict()),
+            "The state dict has neither the unsaved buffers nor the plain attributes.",
         ),
     ],
 )
@@ -158,6 +168,15 @@ def _put(model: nn.Module, state: _State, wrap: Callable[[Tensor], Tensor]) -> N
             model.load_state_dict({each: wrapped}, strict=False, assign=True)
 
 
+def _by_data(model: nn.Module, state: _State) -> None:
+    for name, x in state.items():
+        model.get_parameter(name).data = x
+
+
+def _by_popping(model: nn.Module, state: _State) -> None:
+    _put(model, {name: state.pop(name) for name in list(state)}, nn.Parameter)
+
+
 @exercise(
     _ties_case,
     drive=_load_and_look,
@@ -193,6 +212,16 @@ def _put(model: nn.Module, state: _State, wrap: Callable[[Tensor], Tensor]) -> N
             "a view",
             lambda model, state: _put(model, state, lambda x: nn.Parameter(x.clone())),
             "The values are copied. A Parameter can wrap the tensor of state as it is.",
+        ),
+        Mistake(
+            "outcome",
+            _by_data,
+            "A parameter cannot leave meta by a write to its data. Put a new one in its place.",
+        ),
+        Mistake(
+            "inputs",
+            _by_popping,
+            "The dict state has been changed. Read from it, and build a dict of your own.",
         ),
     ],
 )

@@ -17,6 +17,7 @@ def _gpt2_case(draw: Draw) -> tuple[_State]:
     shapes = {
         "wte.weight": (words, width),
         "wpe.weight": (width, width),
+        "lm_head.weight": (words, width),
         f"{block}.ln_1.weight": (width,),
         f"{block}.attn.bias": (1, 1, words, words),
         f"{block}.attn.c_attn.weight": (width, 3 * width),
@@ -45,6 +46,7 @@ def _turned(state: _State, turn: Callable[[Tensor], Tensor]) -> _State:
     edge_cases=[
         ({"wpe.weight": counting((2, 2)), "h.0.attn.c_proj.weight": counting((2, 2))},),
         ({"h.0.mlp.c_fc.weight": fragile((2, 4)), "h.0.attn.c_attn.weight": fragile((2, 6))},),
+        ({"lm_head.weight": counting((3, 2)), "h.0.mlp.c_fc.weight_scale": counting((1, 2))},),
     ],
     exact=True,
     rules=[rules.A_VIEW],
@@ -58,7 +60,7 @@ def _turned(state: _State, turn: Callable[[Tensor], Tensor]) -> _State:
         Mistake(
             "shape",
             lambda state: {name: x.t() if x.ndim == 2 else x for name, x in state.items()},
-            "The embedding tables are turned too. They are matrices, but not linear layers.",
+            "Other matrices are turned too, such as the embedding tables. Go by the three endings.",
         ),
         Mistake(
             "values",

@@ -150,8 +150,8 @@ def _decoded(raw: Tensor) -> Tensor:
     return (_nibbles(raw).flatten(1).float() - 8) * _scales(raw)
 
 
-def _by_a_view(raw: Tensor) -> Tensor:
-    return (_nibbles(raw).flatten(1).float() - 8) * raw[:, :2].contiguous().view(torch.float16)
+def _by_a_view(raw: Tensor, copy: Callable[[Tensor], Tensor]) -> Tensor:
+    return (_nibbles(raw).flatten(1).float() - 8) * copy(raw[:, :2]).view(torch.float16)
 
 
 @exercise(
@@ -187,8 +187,13 @@ def _by_a_view(raw: Tensor) -> Tensor:
         ),
         Mistake(
             "outcome",
-            _by_a_view,
+            lambda raw: _by_a_view(raw, Tensor.contiguous),
             "contiguous() leaves a single record where it is, even at an odd offset. Clone it.",
+        ),
+        Mistake(
+            "outcome",
+            lambda raw: _by_a_view(raw, Tensor.clone),
+            "A plain clone can stay column-major. Pass memory_format=torch.contiguous_format.",
         ),
     ],
 )

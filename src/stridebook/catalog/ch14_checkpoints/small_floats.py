@@ -77,6 +77,11 @@ def _whole_blocks_only(weight: Tensor, block: Shape) -> Tensor:
             lambda weight, block: _each_block(weight, block, _peak) / _LARGEST,
             "A block of zeros does not get the scale 1. Its codes must not be 0 / 0.",
         ),
+        Mistake(
+            "values",
+            lambda weight, block: _scales(weight, block, lambda x: x.max().abs()),
+            "abs comes after the maximum, so a large negative weight is missed. Take abs first.",
+        ),
     ],
 )
 def fp8_block_scales(weight: Tensor, block: Shape) -> Tensor:
@@ -145,6 +150,16 @@ _ROW = torch.tensor([[1.0, 2, 3, 4]]).to(torch.float8_e4m3fn)
             "values",
             lambda codes, scales, block: _right(codes, 1 / scales, block),
             "The codes are divided by their scales. The writer did that, so a reader multiplies.",
+        ),
+        Mistake(
+            "outcome",
+            lambda codes, scales, _: codes * scales[:1, :1],
+            "torch does not promote an eight-bit float. Cast the codes to the scales' dtype first.",
+        ),
+        Mistake(
+            "values",
+            lambda codes, scales, block: _right(codes.view(torch.uint8), scales, block),
+            "A view as uint8 gives the bits of the codes. Their values need a cast.",
         ),
     ],
 )
