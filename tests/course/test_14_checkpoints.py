@@ -1,15 +1,22 @@
 """What chapter 14 and its exercises say of safetensors files, against the real library."""
 
+import os
+import re
 import signal
 import subprocess
 import sys
+from contextlib import suppress
+from pathlib import Path
 
+import nbformat
 import pytest
 import torch
-from safetensors.torch import load, load_file, save, save_file
+from safetensors.torch import load, load_file, save, save_file, save_model
+from torch import nn
 
 from stridebook import catalog
 
+CHAPTER = Path(__file__).parents[2] / "notebooks" / "14_checkpoints.ipynb"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the chapter says this of Linux")
 
 
@@ -43,6 +50,34 @@ def test_the_library_would_write_a_tensor_at_a_byte_back_as_it_lay():
     for arguments in cases("tensor_at_byte", 0):
         x = catalog.find("tensor_at_byte").reference(**arguments)
         assert bytes(arguments["raw"][arguments["start"] :][: x.nbytes].tolist()) == data_of(x)
+
+
+def test_save_model_keeps_the_tied_name_that_is_first_in_the_alphabet(tmp_path):
+    model = nn.Module()
+    model.wte = model.lm_head = nn.Parameter(torch.ones(2))
+    save_model(model, tmp_path / "tied")
+    assert list(load_file(tmp_path / "tied")) == ["lm_head"]
+
+
+def test_a_cell_that_is_run_again_writes_over_no_file():
+    """Windows refuses to write over a file that an earlier run still has mapped."""
+    scope, rerun = {}, []
+    for cell in nbformat.read(CHAPTER, as_version=4).cells:
+        tags = cell.metadata.get("tags", [])
+        if cell.cell_type != "code" or {"timing", "remove-input"} & set(tags):
+            continue
+        with suppress(RuntimeError if "raises-exception" in tags else ()):
+            exec(cell.source, scope)
+        if re.search(r"save_file\(|save_model\(|torch\.save\(|write_bytes\(", cell.source):
+            rerun.append(cell.source)
+    with scope["temporary"] as folder:
+        for source in rerun[1:]:  # the first makes a whole new folder
+            for file in Path(folder).iterdir():
+                os.utime(file, (0, 0))
+            before = list(Path(folder).iterdir())
+            exec(source, scope)
+            assert [file.stat().st_mtime for file in before] == [0] * len(before), source
+    assert len(rerun) > 1
 
 
 @on_linux
