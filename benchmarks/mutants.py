@@ -121,7 +121,8 @@ def varied_cases(trial, vary):
     for case in trial.cases[:VARIED_CASES]:
         storages = case.fresh_storages()
         if any(storage.is_floating_point() for storage in storages):
-            varied = [vary(x) if x.is_floating_point() else x for x in storages]
+            # torch does no arithmetic on eight-bit floats, so those stay as they are.
+            varied = [vary(x) if x.is_floating_point() and x.itemsize > 1 else x for x in storages]
             yield Case.of(case.build(varied))
 
 

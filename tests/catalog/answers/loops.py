@@ -456,3 +456,31 @@ def position_slots__axes(positions, shape, stride):
 
 def unpack_weights__eight_shifts(words):
     return torch.stack([words >> shift & 15 for shift in range(0, 32, 4)], -1).flatten(-2)
+
+
+def loop_pack_signed_rows__pairs(codes):
+    rows = [*(codes & 15).byte(), torch.zeros(codes.shape[1], dtype=torch.uint8)]
+    return torch.stack([low | high << 4 for low, high in zip(rows[::2], rows[1::2])])
+
+
+def loop_decode_shuffled_groups__rows(codes, scales, zeros, group):
+    return torch.stack([(row.int() - zeros[g]) * scales[g] for row, g in zip(codes, group)], 1)
+
+
+def loop_decode_q4_records__scales(raw):
+    scales = [
+        torch.tensor(pair, dtype=torch.uint8).view(torch.half) for pair in raw[:, :2].tolist()
+    ]
+    return (torch.cat([raw[:, 2:] & 15, raw[:, 2:] >> 4], 1).float() - 8) * torch.stack(scales)
+
+
+def loop_fp8_block_scales__bands(weight, block):
+    tops = torch.stack([band.amax(0) for band in weight.abs().split(block[0])])
+    peaks = torch.stack([part.amax(1) for part in tops.split(block[1], 1)], 1)
+    return torch.where(peaks == 0, 1, peaks / 448)
+
+
+def loop_decode_fp8_blocks__rows(codes, scales, block):
+    across = torch.arange(codes.shape[1]) // block[1]
+    values = codes.to(scales.dtype)
+    return torch.stack([row * scales[i // block[0], across] for i, row in enumerate(values)])
