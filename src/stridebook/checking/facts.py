@@ -80,6 +80,13 @@ class Repeat(msgspec.Struct):
     counts: list[int]  # on ever larger inputs
 
 
+class Usage(msgspec.Struct):
+    """The bytes of some storages, when the float inputs require a gradient."""
+
+    by_origin: dict[str, int]  # largest first
+    raised: Raised | None = None
+
+
 class Observation(msgspec.Struct, omit_defaults=True):
     """What an answer did on one case. A fact that was not recorded is None."""
 
@@ -95,6 +102,9 @@ class Observation(msgspec.Struct, omit_defaults=True):
     gradient: Value | None = None  # for each float storage; None if the result has no graph
     gradient_raised: Raised | None = None
     device_fault: str | None = None
+    kept: Usage | None = None  # what the result keeps alive
+    peak: Usage | None = None
+    budget: int | None = None  # in bytes; only the reference's observation has it
     input_size: float = 0  # of the largest finite float in the arguments, which bears on rounding
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from stridebook.checking.budgets import load_ahead
 from stridebook.checking.cases import Case
 from stridebook.checking.facts import Observation, Raised, Value
 from stridebook.checking.properties import differ
@@ -26,6 +27,7 @@ class Judge:
     def __init__(self, exercise: Exercise, seed: int) -> None:
         self.exercise = exercise
         self.trial = exercise.trial(seed)
+        load_ahead([self.trial])
         self.expected = exercise.observations_of(exercise.reference, self.trial)
         self._rules = exercise.all_rules()
         self._failures_of: dict[Mistake, Failures] = {}

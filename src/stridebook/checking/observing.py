@@ -16,6 +16,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from stridebook.checking import budgets
 from stridebook.checking.cases import Case, Trial
 from stridebook.checking.describe import describe, describe_error
 from stridebook.checking.facts import MAX_ELEMENTS, Observation, Raised
@@ -34,7 +35,8 @@ def observe(
 ) -> list[Observation]:
     """One observation per case. `on_case` is told of each case before it is run.
 
-    `trial.watch` may add calls, gradient, copies, growth, loops, lineage, numpy, device and lines.
+    `trial.watch` may add calls, gradient, copies, growth, loops, lineage, numpy, device, kept,
+    peak and lines.
     """
     run = partial(trial.drive, answer) if trial.drive else answer
     observations = []
@@ -49,6 +51,10 @@ def observe(
             seen.input_size = case.input_size
             if "gradient" in trial.watch and case.storages:
                 _take_gradient(run, case, seen, trial.watch)
+            if "kept" in trial.watch:
+                seen.kept = budgets.measure(budgets.kept, run, case)
+            if "peak" in trial.watch:
+                seen.peak = budgets.measure(budgets.at_peak, run, case)
             larger = trial.grown.get(number, [])
             if larger and "growth" in trial.watch:
                 on_case(larger[0])

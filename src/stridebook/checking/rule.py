@@ -15,6 +15,8 @@ WATCH_FOR = {  # the facts that are not always recorded, and what to watch for e
     "meetings": "lineage",
     "device_fault": "device",
     "repeat": "loops",
+    "kept": "kept",
+    "peak": "peak",
 }
 
 

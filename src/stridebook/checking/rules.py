@@ -1,13 +1,14 @@
 """The rules that a task may state. A `Mistake` gives a rule by its name, such as "a view".
 
 They are `A_VIEW`, `A_VIEW_IF_POSSIBLE`, `A_NEW_TENSOR`, `CONTIGUOUS`, `NO_COPY`, `PLAIN_PYTHON`,
-`NO_LOOP`, `BY_EINSUM`, `ANY_DEVICE` and `without("name", ...)`, all in `checking.rules`.
+`NO_LOOP`, `BY_EINSUM`, `ANY_DEVICE`, `KEPT_WITHIN_BUDGET`, `PEAK_WITHIN_BUDGET` and
+`without("name", ...)`, all in `checking.rules`. The two budgets need the exercise's `budget`.
 """
 
 from collections.abc import Callable
 from functools import partial
 
-from stridebook.checking.facts import Array, Observation
+from stridebook.checking.facts import Array, Observation, Usage
 from stridebook.checking.rule import Mismatch, Rule
 
 __all__ = ["Mismatch", "Rule"]
@@ -64,6 +65,18 @@ def _stays(_: Observation, got: Observation) -> Mismatch | None:
     )
 
 
+def _over_budget(budget: int | None, usage: Usage | None, when: str) -> Mismatch | None:
+    if budget is None or usage is None:
+        raise LookupError("the exercise needs a `budget`")
+    wanted = f"at most {budget:,} bytes {when}"
+    if usage.raised:
+        advice = "The bytes are measured on inputs that require a gradient, and there it raises."
+        return Mismatch(wanted, usage.raised, advice=advice)
+    found = sum(usage.by_origin.values())
+    parts = ", ".join(f"{nbytes:,} {origin}" for origin, nbytes in usage.by_origin.items())
+    return Mismatch(wanted, f"{found:,} bytes", parts) if found > budget else None
+
+
 A_VIEW = on_each_tensor(
     "a view", _is_view, "One step copies. Test each step's result with sb.shares_storage."
 )
@@ -100,6 +113,18 @@ ANY_DEVICE = _ours(
     _stays,
     "With the input on another device, a tensor that you create still starts on the CPU.",
     watch="device",
+)
+KEPT_WITHIN_BUDGET = _ours(
+    "kept within budget",
+    lambda expected, got: _over_budget(expected.budget, got.kept, "kept alive by the result"),
+    "A view keeps its whole storage alive, and a graph keeps all that its steps have saved.",
+    watch="kept",
+)
+PEAK_WITHIN_BUDGET = _ours(
+    "peak within budget",
+    lambda expected, got: _over_budget(expected.budget, got.peak, "alive at once"),
+    "Too much is alive at once. Run it and its backward pass under sb.peak_memory to see what.",
+    watch="peak",
 )
 OURS = {rule.name: rule for rule in list(globals().values()) if isinstance(rule, Rule)}
 

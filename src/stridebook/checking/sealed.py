@@ -19,9 +19,9 @@ from stridebook.checking.rule import Rule, watched_for
 from stridebook.checking.specification import PUBLIC_SEED, Exercise, Mistake
 from stridebook.errors import UserError
 
-VERSION = 2
+VERSION = 3  # it adds budgets, so an exercise with none is still sealed as version 2
 # An exercise's other fields are data.
-_CODE = ("reference", "case", "rules", "mistakes", "edge_cases", "drive", "locate")
+_CODE = ("reference", "case", "rules", "mistakes", "edge_cases", "drive", "locate", "budget")
 
 
 class Recording:
@@ -56,7 +56,7 @@ def seal(exercise: Exercise) -> str:
         return msgspec.msgpack.encode(exercise.observations_of(function, trial))
 
     contents = {
-        "version": VERSION,
+        "version": VERSION if exercise.budget else 2,
         "name": exercise.name,
         "fields": {
             f.name: getattr(exercise, f.name) for f in fields(exercise) if f.name not in _CODE

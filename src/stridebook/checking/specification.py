@@ -62,6 +62,8 @@ class Exercise:
     """`locate(answer, *arguments)` names the first step at which a wrong answer goes wrong."""
     added_in: str = ""
     """The release that added it to a chapter which was out already."""
+    budget: Callable[..., int] | None = None
+    """`budget(*arguments)` gives the bytes that a rule on memory allows for one case."""
 
     sealed: ClassVar[bool] = False  # whether it came in a handout, without its reference
 
@@ -82,10 +84,13 @@ class Exercise:
 
     def observations_of(self, own: Callable[..., Any], trial: Trial) -> list[Observation]:
         """What the reference, or a known mistake, does."""
-        is_the_reference = own is self.reference  # which may be a loop, and a slow one
-        return observe(
-            own, replace(trial, watch=trial.watch - {"loops"}) if is_the_reference else trial
-        )
+        if own is not self.reference:
+            return observe(own, trial)
+        expected = observe(own, replace(trial, watch=trial.watch - {"loops"}))  # it may be a loop
+        if self.budget:
+            for case, seen in zip(trial.cases, expected):
+                seen.budget = int(self.budget(*case.build(case.fresh_storages()).values()))
+        return expected
 
     def trial(self, seed: int) -> Trial:
         """The cases for a seed."""

@@ -4,6 +4,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 
 import torch
 
@@ -27,6 +28,10 @@ class _Stance:
 def is_tracing() -> bool:
     """Whether `jit.trace`, `export` or the compiler is recording calls."""
     return torch._C._is_tracing() or torch.compiler.is_compiling()
+
+
+def load_compiler() -> None:
+    import_module("torch._dynamo")
 
 
 def is_compiler_loaded() -> bool:
