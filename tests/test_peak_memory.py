@@ -197,3 +197,13 @@ for _ in range(2):
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_lifetimes_add_up_to_the_timeline_and_outlast_the_peak():
+    x = mebibyte(requires_grad=True)
+    with sb.peak_memory() as peak:
+        x.exp().exp().sum().backward()
+    for at, (_, total) in enumerate(peak.timeline):
+        assert total == sum(a.nbytes for a, made, freed in peak.lifetimes if made <= at < freed)
+    large = [life.allocation.holder for life in peak.lifetimes if life.allocation.nbytes == MIB]
+    assert large == ["saved for the backward pass"] * 2 + ["a temporary", "a gradient"]

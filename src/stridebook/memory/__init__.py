@@ -7,12 +7,12 @@ from types import TracebackType
 import torch
 
 from stridebook.errors import UserError
-from stridebook.memory.peak import Allocation, Peak
+from stridebook.memory.peak import Allocation, Lifetime, Peak
 from stridebook.memory.trace import read_trace
 from stridebook.memory.watching import Watcher
 from stridebook.probe.graphs import is_profiling
 
-__all__ = ["Allocation", "Peak", "peak_memory"]
+__all__ = ["Allocation", "Lifetime", "Peak", "peak_memory"]
 
 
 class peak_memory:

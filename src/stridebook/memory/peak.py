@@ -16,7 +16,7 @@ ROWS_SHOWN = 8
 
 
 class Allocation(NamedTuple):
-    """One storage, or a kernel's own buffer, that is alive at the peak."""
+    """One storage, or a kernel's own buffer, and where it came from."""
 
     nbytes: int
     holder: str
@@ -33,12 +33,22 @@ class Allocation(NamedTuple):
         return where + by + (f", from {short_place(self.caller)}" if self.caller else "")
 
 
+class Lifetime(NamedTuple):
+    """When one allocation was alive. `made` and `freed` are positions in `Peak.timeline`."""
+
+    allocation: Allocation
+    made: int
+    freed: int  # the length of the timeline, if it outlives the block
+
+
 class Peak(Printable):
     """What `peak_memory` gives. It is filled in when the block ends.
 
     `nbytes` is the most that the block had allocated at once, on `device`. `allocations` lists what
     was alive then, largest first, each with `nbytes`, `holder`, `file`, `line`, `code`, `operation`
-    and `caller`. `timeline` has the seconds and the bytes after each change.
+    and `caller`. `timeline` has the seconds and the bytes after each change. `lifetimes` has
+    every allocation in order, with the positions in `timeline` at which it was `made` and `freed`.
+    There, one counts as saved if a graph holds it at any time.
 
     A storage is *saved for the backward pass* if a graph holds it at the peak. The other holders
     say what becomes of it: *a gradient*, as in `.grad`; *pinned by a view*, if only views of at
@@ -53,6 +63,7 @@ class Peak(Printable):
     def __init__(self) -> None:
         self.is_finished = False
         self.allocations: list[Allocation] = []
+        self.lifetimes: list[Lifetime] = []
         self.reached_by: Allocation | None = None
 
     @property

@@ -12,7 +12,7 @@ import msgspec
 import torch
 
 from stridebook.auditing.places import Place
-from stridebook.memory.peak import Allocation, Peak
+from stridebook.memory.peak import Allocation, Lifetime, Peak
 from stridebook.memory.watching import GRADIENT, MARK, PINNED, SAVED, Moment
 
 TEMPORARY, KEPT = "a temporary", "kept after the block"
@@ -100,11 +100,14 @@ def read_trace(
     device = devices[name]
     peak.device, peak.nbytes, peak.timeline = name, device.most, device.timeline
     peak.is_finished = True
+    end = len(device.timeline)
+    peak.lifetimes = [
+        Lifetime(_allocation(block, bool(block.saves)), block.made, block.freed or end)
+        for block in device.blocks
+    ]
     if highest := device.highest:
-        alive = [
-            b for b in device.blocks if b.made <= highest.made < (b.freed or len(device.timeline))
-        ]
-        found = [_allocation(block, device.at_peak) for block in alive]
+        alive = [b for b in device.blocks if b.made <= highest.made < (b.freed or end)]
+        found = [_allocation(block, _is_saved(block, device.at_peak)) for block in alive]
         peak.reached_by = found[-1]
         peak.allocations = sorted(found, key=lambda allocation: -allocation.nbytes)
 
@@ -155,9 +158,12 @@ def _device_of(details: _Details) -> torch.device:
     return torch.device(kind, details.index) if details.index >= 0 else torch.device(kind)
 
 
-def _allocation(block: _Block, now: _Progress) -> Allocation:
+def _is_saved(block: _Block, now: _Progress) -> bool:
     """A backward pass lets go of what was saved, and a later step has not saved anything yet."""
-    is_saved = any(save.passes == now.passes and save.step <= now.step for save in block.saves)
+    return any(save.passes == now.passes and save.step <= now.step for save in block.saves)
+
+
+def _allocation(block: _Block, is_saved: bool) -> Allocation:
     seen = block.holders | ({SAVED} if is_saved else set())
     otherwise = TEMPORARY if block.freed else KEPT
     holder = next((each for each in (GRADIENT, SAVED, PINNED) if each in seen), otherwise)
