@@ -212,15 +212,6 @@ def wrong_loss_in_chunks__one_checkpoint(hidden, weight, labels, rows):
     return again(lambda: F.cross_entropy(hidden @ weight.T, labels))
 
 
-def borrow_frame(raw, height, width):
-    strides = (1, len(raw) // height, 3)
-    return torch.frombuffer(raw, dtype=torch.uint8).as_strided((3, height, width), strides)
-
-
-def wrong_borrow_frame__whole_pixels_of_padding(raw, height, width):
-    return torch.from_numpy(raw).view(height, -1, 3)[:, :width].permute(2, 0, 1)
-
-
 def score_borrowed(weight, array):
     return (torch.from_numpy(array.copy()) * weight).sum(1)
 
