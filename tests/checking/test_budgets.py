@@ -52,6 +52,13 @@ class Stashing(torch.autograd.Function):
         return x.sum()
 
 
+class StashingNumpysOwn(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x):
+        ctx.signs = x.detach().numpy() > 0
+        return x.sum()
+
+
 def with_garbage(x):
     circle = [x.exp()]
     circle.append(circle)
@@ -69,6 +76,7 @@ KEPT = {
     "a checkpoint": (lambda x: again(lambda h: h.exp().sum(), x), INPUT),
     "a closure": (lambda x: again(lambda: x.exp().sum()), INPUT),
     "an array on ctx": (Stashing.apply, {"made by gt": 100}),
+    "NumPy's own on ctx": (lambda x: StashingNumpysOwn.apply(x) + 1, {"on a ctx": 100}),
     "through NumPy and back": (lambda x: torch.from_numpy(x.detach().numpy()[3]), INPUT),
     "NumPy's own": (lambda x: [np.zeros(50)[:1]], {"in the result": 400}),
     "garbage": (with_garbage, {}),

@@ -14,7 +14,7 @@ from stridebook.checking.cases import Case, Trial
 from stridebook.checking.describe import describe_error
 from stridebook.checking.facts import Usage
 from stridebook.probe import tensors_in
-from stridebook.probe.alive import Counted, StorageLog
+from stridebook.probe.alive import Counted, StorageLog, arrays_on_contexts
 from stridebook.probe.compiler import load_compiler
 from stridebook.probe.storage import on_storage
 
@@ -51,6 +51,9 @@ def kept(run: Answer, case: Case) -> list[Counted]:
     in_result = _storages_in(result)  # NumPy's own memory comes from no kernel
     for x in in_result:
         log.follow(x, "in the result")
+    on_ctx = _storages_in(arrays_on_contexts(tensors_in(result)))
+    for x in on_ctx:
+        log.follow(x, "on a ctx")
     return log.alive
 
 

@@ -70,7 +70,7 @@ def _over_budget(budget: int | None, usage: Usage | None, when: str) -> Mismatch
         raise LookupError("the exercise needs a `budget`")
     wanted = f"at most {budget:,} bytes {when}"
     if usage.raised:
-        advice = "The bytes are measured on inputs that require a gradient, and there it raises."
+        advice = "It raises when its inputs require a gradient, or in the backward pass."
         return Mismatch(wanted, usage.raised, advice=advice)
     found = sum(usage.by_origin.values())
     parts = ", ".join(f"{nbytes:,} {origin}" for origin, nbytes in usage.by_origin.items())
@@ -117,7 +117,7 @@ ANY_DEVICE = _ours(
 KEPT_WITHIN_BUDGET = _ours(
     "kept within budget",
     lambda expected, got: _over_budget(expected.budget, got.kept, "kept alive by the result"),
-    "A view keeps its whole storage alive, and a graph keeps all that its steps have saved.",
+    "Each storage listed is under the result, or is saved by its graph. Which can be smaller?",
     watch="kept",
 )
 PEAK_WITHIN_BUDGET = _ours(
@@ -134,7 +134,8 @@ def without(*names: str) -> Rule:
     forms = ("{}", "{}_", "linalg_{}", "special_{}")
 
     def test(_: Observation, got: Observation) -> Mismatch | None:
-        used = [name for name in names if any(f.format(name) in got.calls for f in forms)]
+        calls = {"numpy" if call == "__array__" else call for call in got.calls}  # np.array(x)
+        used = [name for name in names if any(f.format(name) in calls for f in forms)]
         return Mismatch(f"no call to {used[0]}", f"a call to {used[0]}") if used else None
 
     advice = "Build it from simpler operations. A call that a layer or einops makes counts too."

@@ -3,8 +3,10 @@
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+import numpy as np
 import torch
 from torch import Tensor
+from torch.utils._pytree import tree_leaves
 
 from stridebook.probe.calls import KernelMode, call_name
 from stridebook.probe.graphs import address_of
@@ -48,8 +50,23 @@ class StorageLog(KernelMode):
     ) -> Any:
         result = func(*args, **(kwargs or {}))
         for x in tensors_in(result):
-            self.follow(x, f"made by {call_name(func).strip('_')}")
+            name = call_name(func).strip("_")
+            self.follow(
+                x, "made from NumPy or a list" if name == "lift_fresh" else f"made by {name}"
+            )
         return result
+
+
+def arrays_on_contexts(outputs: list[Tensor]) -> list[object]:
+    """List the NumPy arrays that each `autograd.Function` behind `outputs` has on its ctx."""
+    waiting: list[Any] = [x.grad_fn for x in outputs]
+    nodes: dict[object, dict[str, object]] = {}
+    while waiting:
+        node = waiting.pop()
+        if node is not None and node not in nodes:
+            nodes[node] = getattr(node, "__dict__", {})
+            waiting += [following for following, _ in node.next_functions]
+    return [x for x in tree_leaves(list(nodes.values())) if isinstance(x, np.ndarray)]
 
 
 def total_bytes(storages: list[Counted]) -> int:

@@ -24,6 +24,11 @@ def wrong_bytes_held__one_of_each_size(tensors):
     return sum({x.untyped_storage().nbytes() for x in tensors})
 
 
+def wrong_bytes_held__by_base(tensors):
+    bases = {x if x._base is None else x._base for x in tensors}
+    return sum(x.untyped_storage().nbytes() for x in bases)
+
+
 def token_for_the_log(hidden):
     return hidden.detach().numpy()[:, -1].copy()
 
@@ -86,6 +91,25 @@ def wrong_record_frames__growing(read, count):
     return frames
 
 
+def wrong_record_frames__one_call_too_many(read, count):
+    buffer = read()
+    frames = buffer.new_empty(count, *buffer.shape)
+    for row in frames:
+        row.copy_(buffer)
+        read()
+    return frames
+
+
+def wrong_record_frames__held_twice_by_numpy(read, count):
+    return torch.from_numpy(np.stack([np.array(read()) for _ in range(count)]))
+
+
+def wrong_record_frames__held_twice_by_lists(read, count):
+    first = read()
+    frames = [first.tolist()] + [read().tolist() for _ in range(count - 1)]
+    return torch.tensor(frames, dtype=first.dtype)
+
+
 def project_many(x, weights):
     return list((x @ torch.cat(weights).T).split([len(w) for w in weights], dim=2))
 
@@ -102,10 +126,6 @@ def project_many__by_broadcasting(x, weights):
 def project_many__by_einsum(x, weights):
     x = x.contiguous()
     return [torch.einsum("btd,ed->bte", x, w) for w in weights]
-
-
-def wrong_project_many__contiguous_each_time(x, weights):
-    return [x.contiguous() @ w.T for w in weights]
 
 
 def clip_lightly(x, low, high):
@@ -129,6 +149,14 @@ def wrong_clip_lightly__a_checkpoint_keeps_its_input(x, low, high):
     return again(torch.clamp, x, low, high)
 
 
+def wrong_clip_lightly__numpys_copy_on_ctx(x, low, high):
+    def forward(ctx, x):
+        ctx.x = x.detach().numpy().copy()
+        return x.clamp(low, high)
+
+    return function(forward, lambda ctx, g: g * torch.tensor((low < ctx.x) & (ctx.x < high)))(x)
+
+
 def abs_in_bits(x):
     def forward(ctx, x):
         ctx.bits = torch.from_numpy(np.packbits((x < 0).numpy().ravel()))
@@ -141,12 +169,36 @@ def abs_in_bits(x):
     return function(forward, backward)(x)
 
 
-def wrong_abs_in_bits__kept_on_ctx(x):
+def abs_in_bits__in_an_array(x):
     def forward(ctx, x):
-        ctx.negative = (x < 0).numpy()
+        ctx.bits = np.packbits((x < 0).numpy())
         return x.abs()
 
-    return function(forward, lambda ctx, g: g * torch.tensor(1 - 2.0 * ctx.negative))(x)
+    def backward(ctx, grad):
+        signs = torch.from_numpy(np.unpackbits(ctx.bits, count=grad.numel()))
+        return grad * (1 - 2.0 * signs.view(grad.shape))
+
+    return function(forward, backward)(x)
+
+
+def abs_with_mask(x, make_mask):
+    def forward(ctx, x):
+        ctx.negative = make_mask(x.detach())
+        return x.abs()
+
+    return function(forward, lambda ctx, g: torch.where(torch.tensor(ctx.negative), -g, g))(x)
+
+
+def wrong_abs_in_bits__kept_on_ctx(x):
+    return abs_with_mask(x, lambda x: (x < 0).numpy())
+
+
+def wrong_abs_in_bits__numpys_own_mask(x):
+    return abs_with_mask(x, lambda x: x.numpy() < 0)
+
+
+def wrong_abs_in_bits__a_list(x):
+    return abs_with_mask(x, lambda x: (x < 0).tolist())
 
 
 def gate_and_forget(gate, value):

@@ -1,10 +1,10 @@
 """What keeps a storage alive: views, graphs and reused buffers."""
 
 from collections.abc import Callable
-from itertools import cycle
 from math import prod
 from typing import Any
 
+import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, tensor
@@ -23,8 +23,14 @@ def _list_case(draw: Draw) -> tuple[list[Tensor]]:
     return ([parts[at] for at in draw.shuffled(len(parts))[: draw.integer(1, 5)]],)
 
 
+def _detached(answer: Callable[..., int], tensors: list[Tensor]) -> int:
+    """Leave the tensors nothing in common but their storages."""
+    return answer([x.detach() for x in tensors])
+
+
 @exercise(
     _list_case,
+    drive=_detached,
     edge_cases=[
         ([_TABLE[0], _TABLE[5], torch.zeros(2)],),
         ([torch.zeros(4), torch.zeros(4)],),
@@ -164,7 +170,16 @@ def shrink_to_fit(x: Tensor) -> Tensor:
 
 def _validate(answer: Callable[..., Tensor], batches: list[Tensor]) -> Tensor:
     weight = tensor(2.0, requires_grad=True)
-    return answer(lambda batch: (weight * batch).square().mean(), batches)
+    with torch.enable_grad():
+        losses = answer(lambda batch: (weight * batch).square().mean(), batches)
+        if not torch.is_grad_enabled():
+            raise RuntimeError("autograd is still switched off after your function has returned")
+    return losses
+
+
+def _switched_off(model: Callable[[Tensor], Tensor], batches: list[Tensor]) -> Tensor:
+    torch.set_grad_enabled(False)
+    return torch.stack([model(batch) for batch in batches])
 
 
 def _batches_case(draw: Draw) -> tuple[list[Tensor]]:
@@ -196,7 +211,7 @@ def _batches_case(draw: Draw) -> tuple[list[Tensor]]:
         Mistake(
             "peak within budget",
             lambda model, batches: torch.stack([model(batch) for batch in batches]),
-            "Every loss keeps its graph, and so all that its batch saved for a backward pass.",
+            "Every loss keeps its graph, and a backward pass through the result counts too.",
         ),
         Mistake(
             "peak within budget",
@@ -208,6 +223,11 @@ def _batches_case(draw: Draw) -> tuple[list[Tensor]]:
             lambda model, batches: tensor([model(batch).item() for batch in batches]),
             "A tensor of Python floats is float32, whatever the dtype of the losses was.",
         ),
+        Mistake(
+            "outcome",
+            _switched_off,
+            "The training that follows would get no gradients. Use a `with` block.",
+        ),
     ],
 )
 def validation_losses(model: Callable[[Tensor], Tensor], batches: list[Tensor]) -> Tensor:
@@ -215,8 +235,14 @@ def validation_losses(model: Callable[[Tensor], Tensor], batches: list[Tensor]) 
 
 
 def _film(answer: Callable[..., Tensor], frames: Tensor) -> Tensor:
-    buffer, coming = frames.new_empty(frames.shape[1:]), cycle(frames)
-    return answer(lambda: buffer.copy_(next(coming)), len(frames))
+    buffer, coming = frames.new_empty(frames.shape[1:]), list(frames)
+
+    def read() -> Tensor:
+        if not coming:
+            raise RuntimeError("read() was called more than `count` times")
+        return buffer.copy_(coming.pop(0))
+
+    return answer(read, len(frames))
 
 
 def _frames_case(draw: Draw) -> tuple[Tensor]:
@@ -241,7 +267,7 @@ def _looks_first(read: Callable[[], Tensor], count: int) -> Tensor:
     drive=_film,
     edge_cases=[(tensor([[1, 1], [2, 2], [3, 3]]),), (tensor([[4, 5, 6]]),)],
     gradients=False,
-    rules=[rules.PEAK_WITHIN_BUDGET],
+    rules=[rules.PEAK_WITHIN_BUDGET, rules.without("numpy", "tolist")],
     budget=lambda frames: frames.nbytes + 3 * frames[0].nbytes,
     section="reused-buffer",
     hints=[
@@ -256,14 +282,21 @@ def _looks_first(read: Callable[[], Tensor], count: int) -> Tensor:
             "Every row is the last frame. All that was kept was the one buffer, many times over.",
         ),
         Mistake(
-            "values",
+            "outcome",
             _looks_first,
-            "The first frame is lost. The call that tells you the shape also uses up a frame.",
+            "Every call uses up a frame, even one that is only meant to tell you the shape.",
         ),
         Mistake(
             "peak within budget",
             lambda read, count: torch.stack([read().clone() for _ in range(count)]),
             "Every frame is held twice: once as a copy of its own, and once in the result.",
+        ),
+        Mistake(
+            "without numpy or tolist",
+            lambda read, count: torch.from_numpy(
+                np.stack([read().numpy().copy() for _ in range(count)])
+            ),
+            "NumPy's copies take memory too, but the check cannot count them. Stay in torch.",
         ),
     ],
 )

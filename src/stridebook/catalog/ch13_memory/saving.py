@@ -46,6 +46,11 @@ def _projections_budget(x: Tensor, weights: list[Tensor]) -> int:
             "x is copied once for each weight, whatever its layout. Copy it once in all.",
         ),
         Mistake(
+            "kept within budget",
+            lambda x, weights: [F.linear(x.contiguous(), w) for w in weights],
+            "contiguous makes a new copy each time. Call it once, before the loop.",
+        ),
+        Mistake(
             "gradients",
             lambda x, weights: [F.linear(x, w.detach()) for w in weights],
             "x is no longer saved, but only because the weights get no gradient.",
@@ -125,13 +130,13 @@ def _signed_case(draw: Draw) -> tuple[Tensor]:
         (wavy((9, 23)).t() * 1e-60,),
         (wavy((3, 11)).float() * 1e30,),
     ],
-    rules=[rules.KEPT_WITHIN_BUDGET],
+    rules=[rules.KEPT_WITHIN_BUDGET, rules.without("tolist")],
     budget=lambda x: x.nbytes + x.numel() // 8 + 8,
     section="choosing-saves",
     hints=[
         "The backward pass needs one bit for each element, and a bool takes eight.",
         "Write an autograd.Function. Its forward packs the signs, and its backward unpacks them.",
-        "Pad the flat signs to a multiple of 8, view them as (-1, 8), shift by arange(8), and sum.",
+        "Pad the flat signs, view them as (-1, 8), shift by arange(8), sum, and cast to uint8.",
     ],
     mistakes=[
         Mistake(

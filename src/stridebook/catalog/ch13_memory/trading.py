@@ -50,6 +50,13 @@ def _gate_case(draw: Draw) -> tuple[Tensor, Tensor]:
         ),
         Mistake(
             "gradients",
+            lambda gate, value: checkpoint(
+                lambda g, v: F.silu(g) * v, gate, value, use_reentrant=True
+            ),
+            "Unless it is given use_reentrant=False, checkpoint uses its older implementation.",
+        ),
+        Mistake(
+            "gradients",
             lambda gate, value: F.silu(gate.detach()) * value,
             "Less is saved, but only because the gate gets no gradient.",
         ),
@@ -81,6 +88,13 @@ def _whole_segments_only(layers: Sequence[_Layer], x: Tensor) -> Tensor:
     return x
 
 
+def _bound_late(layers: Sequence[_Layer], x: Tensor) -> Tensor:
+    size = isqrt(len(layers))
+    for start in range(0, len(layers), size):
+        x = _again(lambda h: _in_turn(layers[start : start + size], h), x)  # noqa: B023
+    return x
+
+
 @exercise(
     lambda draw: (draw.uniform(*draw.sizes(2)), draw.integer(26, 40)),
     drive=_deep,
@@ -104,6 +118,11 @@ def _whole_segments_only(layers: Sequence[_Layer], x: Tensor) -> Tensor:
             "peak within budget",
             _two_halves,
             "About half of the layers have a tensor alive. Balance the segments' number and size.",
+        ),
+        Mistake(
+            "peak within budget",
+            _bound_late,
+            "By the second run, the loop's variable has moved on. Pass the segment as an argument.",
         ),
         Mistake(
             "values",
