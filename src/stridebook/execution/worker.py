@@ -24,6 +24,7 @@ from typing import IO, NoReturn
 import torch
 
 from stridebook.checking import observe
+from stridebook.checking.budgets import load_ahead
 from stridebook.checking.cases import Trial
 from stridebook.execution import session, surroundings, wire
 from stridebook.execution.sandbox import Sandbox, why_unavailable
@@ -121,6 +122,7 @@ def _end(pid: int) -> int:
 
 def _warm_up(trials: dict[str, Trial]) -> None:
     """Load what torch loads lazily, and fill the cases' caches, or every child would."""
+    load_ahead(trials.values())
     for trial in trials.values():
         observe(lambda *arguments: arguments, replace(trial, drive=None))
     exec(surroundings.PREAMBLE, {})
@@ -145,4 +147,6 @@ if __name__ == "__main__":
             serve(grader)
         os._exit(0)
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    do_job(requests, replies, pickle.load(requests).trials, None)
+    trials = pickle.load(requests).trials
+    load_ahead(trials.values())
+    do_job(requests, replies, trials, None)

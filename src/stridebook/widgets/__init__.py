@@ -8,6 +8,7 @@ from stridebook.widgets.figures.einsum_explorer import einsum_explorer
 from stridebook.widgets.figures.error_finder import error_finder
 from stridebook.widgets.figures.float_bits import float_bits
 from stridebook.widgets.figures.index_explorer import index_explorer
+from stridebook.widgets.figures.memory_timeline import memory_timeline
 from stridebook.widgets.figures.permute_explorer import permute_explorer
 from stridebook.widgets.figures.pictures import pictures, sample_picture
 from stridebook.widgets.figures.playground import playground
@@ -28,6 +29,7 @@ __all__ = [
     "error_finder",
     "float_bits",
     "index_explorer",
+    "memory_timeline",
     "permute_explorer",
     "pictures",
     "playground",
