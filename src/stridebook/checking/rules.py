@@ -1,13 +1,14 @@
 """The rules that a task may state. A `Mistake` gives a rule by its name, such as "a view".
 
 They are `A_VIEW`, `A_VIEW_IF_POSSIBLE`, `A_NEW_TENSOR`, `CONTIGUOUS`, `NO_COPY`, `PLAIN_PYTHON`,
-`NO_LOOP`, `BY_EINSUM`, `ANY_DEVICE` and `without("name", ...)`, all in `checking.rules`.
+`NO_LOOP`, `BY_EINSUM`, `ANY_DEVICE`, `KEPT_WITHIN_BUDGET`, `PEAK_WITHIN_BUDGET` and
+`without("name", ...)`, all in `checking.rules`. The two budgets need the exercise's `budget`.
 """
 
 from collections.abc import Callable
 from functools import partial
 
-from stridebook.checking.facts import Array, Observation
+from stridebook.checking.facts import Array, Observation, Usage
 from stridebook.checking.rule import Mismatch, Rule
 
 __all__ = ["Mismatch", "Rule"]
@@ -64,6 +65,18 @@ def _stays(_: Observation, got: Observation) -> Mismatch | None:
     )
 
 
+def _over_budget(budget: int | None, usage: Usage | None, when: str) -> Mismatch | None:
+    if budget is None or usage is None:
+        raise LookupError("the exercise needs a `budget`")
+    wanted = f"at most {budget:,} bytes {when}"
+    if usage.raised:
+        advice = "It raises when its inputs require a gradient, or in the backward pass."
+        return Mismatch(wanted, usage.raised, advice=advice)
+    found = sum(usage.by_origin.values())
+    parts = ", ".join(f"{nbytes:,} {origin}" for origin, nbytes in usage.by_origin.items())
+    return Mismatch(wanted, f"{found:,} bytes", parts) if found > budget else None
+
+
 A_VIEW = on_each_tensor(
     "a view", _is_view, "One step copies. Test each step's result with sb.shares_storage."
 )
@@ -101,6 +114,18 @@ ANY_DEVICE = _ours(
     "With the input on another device, a tensor that you create still starts on the CPU.",
     watch="device",
 )
+KEPT_WITHIN_BUDGET = _ours(
+    "kept within budget",
+    lambda expected, got: _over_budget(expected.budget, got.kept, "kept alive by the result"),
+    "Each storage listed is under the result, or is saved by its graph. Which can be smaller?",
+    watch="kept",
+)
+PEAK_WITHIN_BUDGET = _ours(
+    "peak within budget",
+    lambda expected, got: _over_budget(expected.budget, got.peak, "alive at once"),
+    "Too much is alive at once. Run it and its backward pass under sb.peak_memory to see what.",
+    watch="peak",
+)
 OURS = {rule.name: rule for rule in list(globals().values()) if isinstance(rule, Rule)}
 
 
@@ -109,7 +134,8 @@ def without(*names: str) -> Rule:
     forms = ("{}", "{}_", "linalg_{}", "special_{}")
 
     def test(_: Observation, got: Observation) -> Mismatch | None:
-        used = [name for name in names if any(f.format(name) in got.calls for f in forms)]
+        calls = {"numpy" if call == "__array__" else call for call in got.calls}  # np.array(x)
+        used = [name for name in names if any(f.format(name) in calls for f in forms)]
         return Mismatch(f"no call to {used[0]}", f"a call to {used[0]}") if used else None
 
     advice = "Build it from simpler operations. A call that a layer or einops makes counts too."
