@@ -1,6 +1,6 @@
 /** The broadcasting rule, and the stride-0 views behind it. It is tested against torch. */
 
-import type { Layout } from "./layout";
+import { type Layout, Raises } from "./layout";
 
 /** One axis of two shapes that are aligned at the right and padded with 1s. */
 export interface AlignedAxis {
@@ -26,12 +26,12 @@ export function alignAxes(a: number[], b: number[]): AlignedAxis[] {
 
 /** The shape of `a + b`, or a RangeError. Like torch, it names the clash furthest to the right. */
 export function broadcastShapes(a: number[], b: number[]): number[] {
-  if ([...a, ...b].some((size) => size < 0)) throw new RangeError("A size cannot be negative.");
+  if ([...a, ...b].some((size) => size < 0)) throw new Raises("A size cannot be negative.");
   const axes = alignAxes(a, b);
   const clash = axes.findLastIndex(({ result }) => result === null);
   if (clash >= 0) {
     const sizes = axes[clash].sizes.join(" and ");
-    throw new RangeError(`The shapes clash at axis ${clash}: ${sizes} differ, and neither is 1.`);
+    throw new Raises(`The shapes clash at axis ${clash}: ${sizes} differ, and neither is 1.`);
   }
   return axes.flatMap(({ result }) => result ?? []);
 }

@@ -1,5 +1,8 @@
 /** Shape, stride and offset arithmetic. It draws nothing, and is tested against torch. */
 
+/** torch or Python raises here. JavaScript's own RangeErrors say nothing about either. */
+export class Raises extends RangeError {}
+
 export interface Layout {
   shape: number[];
   stride: number[];
@@ -106,14 +109,14 @@ export function viewAs(layout: Layout, target: number[]): Layout | null {
 export function resolveShape(count: number, shape: number[]): number[] {
   const known = numel(shape.filter((n) => n !== -1));
   const unknown = shape.filter((n) => n === -1).length;
-  if (shape.some((n) => n < -1)) throw new RangeError("The only negative size allowed is -1.");
-  if (unknown > 1) throw new RangeError("Only one size can be -1.");
+  if (shape.some((n) => n < -1)) throw new Raises("The only negative size allowed is -1.");
+  if (unknown > 1) throw new Raises("Only one size can be -1.");
   if (!unknown && known !== count) {
-    throw new RangeError(`That shape holds ${known} elements, and the tensor has ${count}.`);
+    throw new Raises(`That shape holds ${known} elements, and the tensor has ${count}.`);
   }
-  if (unknown && known === 0) throw new RangeError("A -1 cannot be worked out beside a size of 0.");
+  if (unknown && known === 0) throw new Raises("A -1 cannot be worked out beside a size of 0.");
   if (unknown && count % known) {
-    throw new RangeError(`That shape needs a multiple of ${known} elements, not ${count}.`);
+    throw new Raises(`That shape needs a multiple of ${known} elements, not ${count}.`);
   }
   return shape.map((n) => (n === -1 ? count / known : n));
 }

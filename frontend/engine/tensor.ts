@@ -8,6 +8,8 @@ export interface Storage {
   /** The text in a slot. */
   value(slot: number): string;
   note?: string;
+  /** The least and the greatest value that a slot can hold, where the values are not known. */
+  bounds?: [number, number];
 }
 
 export interface Tensor extends Layout {
@@ -91,9 +93,18 @@ export function gathered(
   return { ...create(shape, (slot) => value(indexOf(slot), slot), kind), stride };
 }
 
+/** Note that a new tensor holds only values of `source`. */
+export function boundedAs(source: Tensor, made: Tensor): Tensor {
+  made.storage.bounds = source.storage.bounds;
+  return made;
+}
+
 /** `from` maps an index of the copy to the index that it is copied from. */
 export function copy(x: Tensor, format: Format, from = (index: number[]) => index): Tensor {
-  return gathered(x.shape, stridesFor(x, format), x, (index) => valueAt(x, from(index)));
+  return boundedAs(
+    x,
+    gathered(x.shape, stridesFor(x, format), x, (index) => valueAt(x, from(index))),
+  );
 }
 
 export function flip(x: Tensor, dims: number[]): Tensor {
@@ -107,8 +118,9 @@ export function repeat(x: Tensor, counts: number[]): Tensor {
   demand(added >= 0, `Give at least ${x.shape.length} counts, one for each axis.`);
   // Like torch, refuse a negative count only where it makes a negative size. The + 0 turns -0 to 0.
   const shape = counts.map((count, axis) => count * (x.shape[axis - added] ?? 1) + 0);
-  return gathered(shape, packed(shape).stride, x, (index) => {
+  const tiled = gathered(shape, packed(shape).stride, x, (index) => {
     const wrapped = index.slice(added).map((i, axis) => i % x.shape[axis]);
     return valueAt(x, wrapped);
   });
+  return boundedAs(x, tiled);
 }

@@ -1,10 +1,10 @@
 /** The operations that only write a new layout. Where torch raises, they throw a RangeError. */
 
 import { expandTo } from "./broadcast";
-import { type Layout, numel, resolveShape, slotsNeeded } from "./layout";
+import { type Layout, numel, Raises, resolveShape, slotsNeeded } from "./layout";
 
 export function demand(condition: boolean, message: string): asserts condition {
-  if (!condition) throw new RangeError(message);
+  if (!condition) throw new Raises(message);
 }
 
 /** An axis counted from the left. torch lets a rank-0 tensor be asked about axis 0 or -1. */

@@ -18,6 +18,14 @@ export const CASTS: Record<string, string> = {
 };
 export const DTYPES = Object.values(CASTS);
 
+export const LARGEST: Record<string, number> = {
+  ...{ bool: 1, uint8: 255, int8: 127, int16: 2 ** 15 - 1, int32: 2 ** 31 - 1, int64: 2 ** 62 },
+  float16: 65504,
+  bfloat16: (2 - 2 ** -7) * 2 ** 127,
+  float32: (2 - 2 ** -23) * 2 ** 127,
+  float64: Number.MAX_VALUE,
+};
+
 export const isFloating = (dtype: string) => dtype.includes("float");
 
 /** Rank a dtype for promotion: bool, then the integers, then the floats. */
@@ -58,5 +66,8 @@ export function afterCast(x: Tensor, text: string, dtype: string): string | unde
   // Whole numbers are exact up to 2²⁴ in float32, and up to 127 in int8.
   const exactUpTo = /64|32/.test(dtype) ? 2 ** 24 : 127;
   const limit = dtype === "bool" ? 1 : exactUpTo;
-  return widens || (/^\d+$/.test(text) && Number(text) <= limit) ? text : undefined;
+  // A float's text is as it was written, before it was rounded to its dtype.
+  const exact =
+    !isFloating(x.dtype) || dtype === x.dtype || !/[.e]/.test(text) || Math.fround(+text) === +text;
+  return (widens && exact) || (/^\d+$/.test(text) && Number(text) <= limit) ? text : undefined;
 }

@@ -1,33 +1,29 @@
 /** Calls and attributes: which of the tables a name belongs to, and the step that it makes. */
 
-import { broadcastShapes } from "../engine/broadcast";
-import { numel } from "../engine/layout";
+import { Raises } from "../engine/layout";
 import type { Tensor } from "../engine/tensor";
 import { demand, permute } from "../engine/views";
-import { tuple } from "../parts/text";
-import { Arguments, deviceNamed, dtypeNamed } from "./arguments";
-import { COMPUTATIONS, FUNCTIONAL, where } from "./computations";
-import { category } from "./dtypes";
-import { FACTORIES } from "./factories";
+import { type Arguments, dtypeNamed, withArguments } from "./arguments";
+import { BUILTINS, callBuiltin } from "./builtins";
+import { attributeOf, BASES, callableOf, instantiate } from "./classes";
+import { COMPUTATIONS, where } from "./computations";
+import { containerMethod } from "./containers";
+import { riskOfFunction, riskOfName } from "./effects";
+import { FACTORIES, NEW_METHODS } from "./factories";
+import { FUNCTIONAL } from "./functional";
+import { attempt, haltIfRulesChange } from "./invalidation";
 import { LAYERS } from "./layers";
-import type { Machine } from "./machine";
+import { type Machine, ownSpan } from "./machine";
 import * as operations from "./operations";
-import { ATTRIBUTES, METHODS, PROPERTIES, QUERIES } from "./operations";
+import { ATTRIBUTES, METHODS, type Outcome, PROPERTIES, QUERIES } from "./operations";
 import type { Node } from "./parse";
-import { BUILTINS, callBuiltin } from "./python";
+import { describe } from "./printing";
+import { current, known, tensorsIn, whollyKnown } from "./state";
 import * as values from "./values";
-import {
-  assertSupported,
-  didYouMean,
-  isTensor,
-  type Keywords,
-  ownEntry,
-  Unsupported,
-  type Value,
-} from "./values";
+import { assertSupported, isTensor, type Keywords, ownEntry, Unknown, type Value } from "./values";
+import { activatedInPlace, INITIALISERS, requireGrad, WRITES, writeBy } from "./writes";
 
-const TENSOR_METHODS = { ...METHODS, ...COMPUTATIONS };
-const JOINS = ["cat", "concat", "concatenate", "stack"];
+const TENSOR_METHODS = { ...METHODS, ...COMPUTATIONS, ...NEW_METHODS };
 const UNPREDICTABLE_LAYOUTS: Record<string, string> = {
   scaled_dot_product_attention:
     "Its result's layout depends on the kernel that torch picks. Write (q @ k.mT * q.size(-1) ** -0.5).softmax(-1) @ v.",
@@ -40,49 +36,122 @@ const CONSTANTS: Record<string, Value> = {
   "math.pi": { float: Math.PI },
   "torch.pi": { float: Math.PI },
 };
-const LARGEST: Record<string, number> = {
-  float16: 65504,
-  bfloat16: (2 - 2 ** -7) * 2 ** 127,
-  float32: (2 - 2 ** -23) * 2 ** 127,
-  float64: Number.MAX_VALUE,
-};
+const MODULES =
+  "torch torch.nn torch.nn.functional torch.nn.init torch.cuda math dataclasses types";
+const FORMATS = ["torch.contiguous_format", "torch.channels_last", "torch.preserve_format"];
 
 /** What a program may use without importing it. */
-export const PRELUDE: Record<string, string> = {
-  ...{ torch: "torch", nn: "torch.nn", F: "torch.nn.functional", math: "math" },
-  ...Object.fromEntries(["print", "map", "super", ...Object.keys(BUILTINS)].map((n) => [n, n])),
-};
+export function prelude(name: string): Value | undefined {
+  if (name === "__name__") return "__main__";
+  const modules = { torch: "torch", nn: "torch.nn", F: "torch.nn.functional", math: "math" };
+  const full = ownEntry({ ...modules, dataclass: "dataclasses.dataclass" }, name);
+  const builtin = Object.hasOwn(BUILTINS, name) || name === "object";
+  return full || builtin ? { global: full ?? name } : undefined;
+}
 
-export function globalNamed(name: string): Value {
+function whyNotKnown(name: string, others: string[], full = name): string {
+  const hint = values.didYouMean(name, others);
+  return ownEntry(UNPREDICTABLE_LAYOUTS, name) ?? `The playground does not know “${full}”.${hint}`;
+}
+
+type Run = (m: Machine, at: Node, given: Value[], named: Keywords) => Value;
+
+/** Make a library function of a table's row. Its arguments must be known through and through. */
+function stepping(signature: string, operation: (a: Arguments) => Outcome | Outcome[]): Run {
+  return (m, at, given, named) => {
+    let [source, requiresGrad]: [Value | undefined, boolean] = [undefined, false];
+    const outcome = withArguments(signature, given, named, (a) => {
+      [source, requiresGrad] = [a.peek("input"), a.flag("requires_grad")];
+      return operation(a);
+    });
+    const inputs = tensorsIn([source ?? null, ...given, ...named.map(([, value]) => value)]);
+    if (requiresGrad) requireGrad(m, (outcome as { fresh: Tensor }).fresh, true);
+    return m.step(at, outcome, inputs);
+  };
+}
+
+/** Follow an einsum that only reorders axes. */
+function einsum(m: Machine, at: Node, given: Value[], named: Keywords): Value {
+  const [equation, x] = given;
+  const [from, to = "", more] = String(equation).replaceAll(" ", "").split("->");
+  const order = [...to].map((label) => from.indexOf(label));
+  const usesEachAxisOnce = String(order.toSorted()) === String([...Array(from.length).keys()]);
+  const plain =
+    given.length === 2 && !named.length && typeof equation === "string" && more === undefined;
+  const reorders = plain && /^[a-z]+$/i.test(from) && usesEachAxisOnce;
+  assertSupported(reorders && isTensor(x), UNPREDICTABLE_LAYOUTS.einsum);
+  return m.step(at, permute(x, order), [x]);
+}
+
+function tabulateFunctions(): Record<string, Run> {
+  const table: Record<string, Run> = {
+    "torch.einsum": einsum,
+    "torch.where": stepping("condition input other", (a) =>
+      where(a.tensor("condition"), a.operand("input"), a.operand("other")),
+    ),
+  };
+  const withInput = (module: string, rows: typeof METHODS) => {
+    for (const [name, [signature, run]] of Object.entries(rows)) {
+      table[`${module}.${name}`] = stepping(`input ${signature}`, (a) => run(a.tensor("input"), a));
+    }
+  };
+  withInput("torch", { ...METHODS, ...COMPUTATIONS, ...operations.FUNCTION_FORMS });
+  withInput("torch.nn.functional", FUNCTIONAL);
+  for (const name of ["relu", "silu"]) {
+    const [full, run] = [`torch.nn.functional.${name}`, FUNCTIONAL[name][1]];
+    table[full] = (m, at, given, named) =>
+      withArguments("input inplace?", given, named, (a) => {
+        const x = a.tensor("input");
+        return a.flag("inplace")
+          ? writeBy(m, at, x, a, activatedInPlace(run))
+          : m.step(at, run(x, a), [x]);
+      });
+  }
+  for (const name of operations.METHOD_ONLY) delete table[`torch.${name}`];
+  for (const name of ["cat", "concat", "concatenate", "stack"]) {
+    table[`torch.${name}`] = stepping("tensors dim?", (a) => operations.join(name, a));
+  }
+  for (const [name, [signature, make]] of Object.entries(FACTORIES)) {
+    table[`torch.${name}`] = stepping(signature, (a) => ({ fresh: make(a) }));
+  }
+  for (const [name, [signature, check]] of Object.entries(INITIALISERS)) {
+    table[`torch.nn.init.${name}`] = (m, at, given, named) =>
+      withArguments(`= tensor ${signature}`, given, named, (a) =>
+        writeBy(m, at, a.tensor("tensor"), a, check, "no_grad"),
+      );
+  }
+  return table;
+}
+
+/** The tables' modules import one another, so this one is made when it is first needed. */
+let tabulated: Record<string, Run> | undefined;
+const functions = () => (tabulated ??= tabulateFunctions());
+
+/** List the full name of every library function and class that is followed. */
+export const libraryNames = () => [
+  ...Object.keys({ ...BUILTINS, ...functions() }),
+  ...Object.keys(LAYERS).map((name) => `torch.nn.${name}`),
+];
+
+export function globalNamed(m: Machine, at: Node, name: string): Value {
   const dtype = name.startsWith("torch.") && dtypeNamed({ global: name });
-  return ownEntry(CONSTANTS, name) ?? { global: dtype ? `torch.${dtype}` : name };
-}
-
-function notKnown(name: string, known: string[]): never {
-  const hint = didYouMean(name, known);
-  throw new Unsupported(
-    ownEntry(UNPREDICTABLE_LAYOUTS, name) ?? `The playground does not know “${name}”.${hint}`,
+  if (dtype) return { global: `torch.${dtype}` };
+  const others = [...MODULES.split(" "), ...FORMATS, ...BASES, "torch.Tensor", ...libraryNames()];
+  if (others.includes(name)) return { global: name };
+  if (Object.hasOwn(CONSTANTS, name)) return CONSTANTS[name];
+  haltIfRulesChange(name);
+  const [, module = "", last] = name.match(/^(.*\.)?(.*)$/) as string[];
+  const isMethod = module === "torch." && operations.METHOD_ONLY.includes(last);
+  const neighbours = others.flatMap((other) =>
+    other.startsWith(module) ? other.slice(module.length) : [],
   );
-}
-
-/** Check and record an in-place operation. `result` is what it would give out of place. */
-export function writeInPlace(m: Machine, at: Node, x: Tensor, result: Tensor): Tensor {
-  const shapes = `shape ${tuple(result.shape)} does not fit a tensor of shape ${tuple(x.shape)}`;
-  demand(String(result.shape) === String(x.shape), `A result of ${shapes}.`);
-  const fits = category(result.dtype) <= category(x.dtype);
-  demand(fits, `A result in ${result.dtype} cannot be stored in ${x.dtype}.`);
-  const repeats = x.shape.some((size, axis) => size > 1 && x.stride[axis] === 0);
-  assertSupported(
-    !repeats || !numel(x.shape),
-    "Elements share a slot, so torch may refuse the write.",
+  m.report(
+    isMethod
+      ? `torch has no function “${last}”. Write x.${last}(...).`
+      : whyNotKnown(last, neighbours, name),
+    ownSpan(at),
   );
-  m.write(at, x);
-  return x;
-}
-
-function asLeaf(m: Machine, x: Tensor): Tensor {
-  m.leaves.add(x.storage);
-  return x;
+  return new Unknown(m.lineOf(at), false, name);
 }
 
 function callMethod(
@@ -93,169 +162,118 @@ function callMethod(
   given: Value[],
   named: Keywords,
 ) {
-  const bind = (signature: string) => new Arguments(signature, given, named, true);
-  const [query, method] = [ownEntry(QUERIES, name), ownEntry(TENSOR_METHODS, name)];
-  if (query) return query[1](x, bind(query[0]));
-  if (method) return m.step(at, method[1](x, bind(method[0])), x);
-  if (name === "requires_grad_") return asLeaf(m, x);
-  if (name === "zero_" || name === "fill_") return writeInPlace(m, at, x, x);
-  const plain = /^(add|sub|mul|div|masked_fill|tril|triu)_$/.exec(name)?.[1];
-  if (!plain) notKnown(name, Object.keys({ ...TENSOR_METHODS, ...QUERIES }));
-  const outcome = COMPUTATIONS[plain][1](x, bind(COMPUTATIONS[plain][0]));
-  return writeInPlace(m, at, x, (outcome as { fresh: Tensor }).fresh);
-}
-
-function tensorAttribute(m: Machine, at: Node, x: Tensor, name: string): Value {
-  const [getter, property] = [ownEntry(ATTRIBUTES, name), ownEntry(PROPERTIES, name)];
-  if (getter) return getter(x);
-  if (property) return m.step(at, property(x), x);
-  if (!ownEntry({ ...TENSOR_METHODS, ...QUERIES }, name) && !name.endsWith("_")) {
-    notKnown(name, Object.keys({ ...TENSOR_METHODS, ...QUERIES, ...ATTRIBUTES }));
-  }
-  return { call: (given, named, call) => callMethod(m, call, x, name, given, named) };
-}
-
-/** Wrap `run` as a Python function that returns None. */
-function procedure(run: (given: Value[]) => void): Value {
-  return {
-    call(given) {
-      run(given);
-      return null;
-    },
-  };
-}
-
-export function attribute(m: Machine, at: Node, owner: Value, name: string): Value {
-  if (isTensor(owner)) return tensorAttribute(m, at, owner, name);
-  if (values.isGlobal(owner)) return globalNamed(`${owner.global}.${name}`);
-  if (values.isInstance(owner)) {
-    const field = owner.fields.get(name);
-    if (field !== undefined) return values.unlessInvalidated(at.text, field);
-    if (name === "training") return true;
-    if (name === "register_buffer") {
-      return procedure(([key, x]) => owner.fields.set(String(key), x ?? null));
-    }
-    throw new Unsupported(`“${at.text}” has not been given a value. Give it one in a line above.`);
-  }
-  if (owner instanceof values.List && name === "append") {
-    return procedure(([item]) => owner.push(item ?? null));
-  }
-  const place = ["values", "indices"].indexOf(name); // of the pair that `max` returns
-  if (Array.isArray(owner) && owner.length === 2 && isTensor(owner[place])) return owner[place];
-  notKnown(name, []);
-}
-
-function callTorch(m: Machine, at: Node, name: string, given: Value[], named: Keywords): Value {
-  const bind = (signature: string, spread = false) =>
-    new Arguments(signature, given, named, spread);
-  const factory = ownEntry(FACTORIES, name);
-  if (factory) {
-    const a = bind(factory[0], true);
-    const fresh = factory[1](a);
-    return m.step(at, { fresh: a.flag("requires_grad") ? asLeaf(m, fresh) : fresh });
-  }
-  if (name === "einsum" && given.length === 2 && isTensor(given[1])) {
-    const [from, to = ""] = String(given[0]).replaceAll(" ", "").split("->");
-    const order = [...to].map((label) => from.indexOf(label));
-    const usesEachAxisOnce = String(order.toSorted()) === String([...Array(from.length).keys()]);
-    const reorders = /^[a-z]+$/i.test(from) && usesEachAxisOnce;
-    if (reorders) return m.step(at, permute(given[1], order), given[1]);
-  }
-  if (JOINS.includes(name)) return m.step(at, operations.join(name, bind("tensors dim?")));
-  if (name === "where") {
-    const a = bind("condition input other");
-    return m.step(at, where(a.tensor("condition"), a.operand("input"), a.operand("other")));
+  const [query, write] = [ownEntry(QUERIES, name), ownEntry(WRITES, name)];
+  if (query) return withArguments(query[0], given, named, (a) => query[1](x, a));
+  if (write) return withArguments(write[0], given, named, (a) => writeBy(m, at, x, a, write[1]));
+  if (name === "requires_grad_") {
+    return requireGrad(
+      m,
+      x,
+      withArguments("requires_grad?", given, named, (a) => a.flag("requires_grad", true)),
+    );
   }
   const method = ownEntry(TENSOR_METHODS, name);
-  if (!method) notKnown(name, Object.keys({ ...TENSOR_METHODS, ...FACTORIES }));
-  demand(
-    !operations.METHOD_ONLY.includes(name),
-    `There is no torch.${name}(). Write x.${name}(...).`,
-  );
-  const a = bind(`input ${method[0]}`);
-  assertSupported(isTensor(a.get("input")), `The playground's ${name} takes a tensor first.`);
-  return m.step(at, method[1](a.tensor("input"), a), a.tensor("input"));
+  assertSupported(!!method, whyNotKnown(name, methodNames()));
+  const outcome = withArguments(method[0], given, named, (a) => method[1](x, a));
+  return m.step(at, outcome, tensorsIn([x, ...given, ...named.map(([, value]) => value)]));
 }
 
-function layer(m: Machine, name: string, given: Value[], named: Keywords): Value {
-  if (name === "Parameter" && isTensor(given[0])) return asLeaf(m, given[0]);
-  if (name === "Sequential") {
-    const through = (x: Value, at: Node) => given.reduce((y, f) => call(m, at, f, [y], []), x);
-    return { call: ([x], _, at) => through(x ?? null, at) };
-  }
-  const [signature, make] = ownEntry(LAYERS, name) ?? notKnown(name, Object.keys(LAYERS));
-  const apply = make(new Arguments(signature, given, named, false));
+export const methodNames = () => [
+  ...Object.keys({ ...TENSOR_METHODS, ...QUERIES, ...WRITES }),
+  "requires_grad_",
+];
+
+const allKnown = (given: Value[], named: Keywords): [Value[], Keywords] => [
+  given.map(whollyKnown),
+  named.map(([name, value]) => [name, whollyKnown(value)]),
+];
+const operandsOf = (given: Value[], named: Keywords) => [
+  ...given,
+  ...named.map(([, value]) => value),
+];
+
+/** Bind a method to a tensor, or to something that is not known. */
+function tensorMethod(m: Machine, owner: Tensor | Unknown, name: string): Value {
   return {
-    call(inputs, keywords, at) {
-      const x = new Arguments("input", inputs, keywords, false).tensor("input");
-      return m.step(at, apply(x), x);
+    holds: [owner],
+    call(given, named, at) {
+      const risk = riskOfName(name, [], named);
+      const borrows = isTensor(owner) || risk === "reads";
+      return attempt(m, at, [[owner, ...operandsOf(given, named)], risk, borrows], () =>
+        callMethod(m, at, known(owner) as Tensor, name, ...allKnown(given, named)),
+      );
     },
   };
 }
 
-const instance = (fields: Keywords): Value => ({ fields: new Map(fields) });
-
-function callGlobal(m: Machine, at: Node, full: string, given: Value[], named: Keywords): Value {
-  const [, moduleName, name] = full.match(/^(?:(.*)\.)?(.*)$/) as string[];
-  switch (full) {
-    case "print":
-      m.entries.push({ kind: "printed", message: given.map((x) => values.toText(x)).join(" ") });
-      return null;
-    case "map":
-      assertSupported(
-        given.length === 2 && Array.isArray(given[1]),
-        "The playground maps over one tuple.",
-      );
-      return [...given[1]].map((item) => call(m, at, given[0], [item], []));
-    case "super":
-      return instance([["__init__", { call: () => null }]]);
-    case "types.SimpleNamespace":
-      return instance(named);
-    case "torch.manual_seed":
-      return null;
-    case "torch.cuda.is_available":
-      return false;
-    case "torch.device":
-      return deviceNamed(given[0] ?? null);
-    case "torch.finfo": {
-      const float = ownEntry(LARGEST, dtypeNamed(given[0]) ?? "") ?? notKnown(name, []);
-      return instance(Object.entries({ max: { float }, min: { float: -float } }));
-    }
+function plainAttribute(m: Machine, at: Node, owner: Value, name: string): Value | undefined {
+  if (owner instanceof values.Instance || owner instanceof values.Class)
+    return attributeOf(m, at, owner, name);
+  if (isTensor(owner)) {
+    const property = ownEntry(PROPERTIES, name);
+    return property ? m.step(at, property(owner), [owner]) : ownEntry(ATTRIBUTES, name)?.(owner);
   }
-  const result = named.length ? undefined : callBuiltin(full, given);
-  if (result !== undefined) return result;
-  if (moduleName === "torch") return callTorch(m, at, name, given, named);
-  if (moduleName === "torch.nn") return layer(m, name, given, named);
-  const known = moduleName === "torch.nn.functional" ? FUNCTIONAL : {};
-  const [signature, run] = ownEntry(known, name) ?? notKnown(name, Object.keys(known));
-  const a = new Arguments(`input ${signature}`, given, named, false);
-  return m.step(at, run(a.tensor("input"), a), a.tensor("input"));
+  if (owner instanceof values.Pair) return owner[["values", "indices"].indexOf(name)];
+  if (values.isDevice(owner) && name === "type") return owner.deviceName.split(":")[0];
+  demand(owner !== null || name.startsWith("_"), `It is None, which has no “${name}”.`);
+  return containerMethod(m, owner, name);
 }
 
-export function call(m: Machine, at: Node, callee: Value, given: Value[], named: Keywords): Value {
-  if (values.isCallable(callee)) return callee.call(given, named, at);
+/** Look up `owner.name`. With `called`, a method that is not known is set aside only when it is called. */
+export function attribute(m: Machine, at: Node, given: Value, name: string, called = false): Value {
+  const owner = current(given);
+  if (values.isGlobal(owner)) return globalNamed(m, at, `${owner.global}.${name}`);
+  if (owner instanceof Unknown && owner.name) return globalNamed(m, at, `${owner.name}.${name}`);
+  haltIfRulesChange(`.${name}`);
+  const isProperty = Object.hasOwn({ ...ATTRIBUTES, ...PROPERTIES }, name);
+  if (
+    (isTensor(owner) || owner instanceof Unknown) &&
+    (called ? !isProperty : methodNames().includes(name))
+  ) {
+    return tensorMethod(m, owner, name);
+  }
+  // Pasted code may ask `self` for a field that it was never given. That changes nothing.
+  const isLoose = owner instanceof values.Instance && owner.type.partial && !owner.type.isModule;
+  const operands = isLoose && owner.type.name !== "super" && !name.startsWith("_") ? [] : [owner];
+  return attempt(m, at, [operands, "reads"], () => {
+    const found = plainAttribute(m, at, known(owner), name);
+    assertSupported(
+      found !== undefined,
+      whyNotKnown(name, isTensor(owner) ? [...methodNames(), ...Object.keys(ATTRIBUTES)] : []),
+    );
+    return found;
+  });
+}
+
+function callGlobal(m: Machine, at: Node, name: string, given: Value[], named: Keywords): Value {
+  const operands = operandsOf(given, named);
+  if (Object.hasOwn(BUILTINS, name)) {
+    // Printing a container does not keep it.
+    return attempt(m, at, [operands, "reads", name === "print"], () =>
+      callBuiltin(m, at, name, given, named),
+    );
+  }
+  const risk = riskOfFunction(name, given, named);
+  return attempt(m, at, [operands, risk, risk !== "anything"], () => {
+    const layer = name.replace(/^torch\.nn\./, "");
+    if (Object.hasOwn(LAYERS, layer)) return LAYERS[layer](m, at, given, named);
+    const run = ownEntry(functions(), name);
+    assertSupported(!!run, whyNotKnown(name.replace(/^.*\./, ""), []));
+    return run(m, at, ...allKnown(given, named));
+  });
+}
+
+export function call(m: Machine, at: Node, target: Value, given: Value[], named: Keywords): Value {
+  const callee = current(target);
   if (values.isGlobal(callee)) return callGlobal(m, at, callee.global, given, named);
-  if (values.isInstance(callee))
-    return call(m, at, attribute(m, at, callee, "forward"), given, named);
-  throw new RangeError(`That is ${values.toText(callee)}, which cannot be called.`);
-}
-
-/** Check and record `x[key] = value`, once `x[key]` has given `target`. */
-export function writeInto(m: Machine, at: Node, x: Tensor, target: Tensor, value: Value): void {
-  assertSupported(
-    isTensor(value) || values.numberIn(value) !== undefined,
-    "It needs a tensor or a number.",
-  );
-  const given = isTensor(value) ? value.shape : [];
-  const first = given.findIndex((size) => size !== 1); // torch drops leading axes of size 1
-  const shape = broadcastShapes(target.shape, first < 0 ? [] : given.slice(first));
-  const isView = target.storage === x.storage;
-  const fits = isView || !isTensor(value) || value.dtype === x.dtype || !given.length;
-  demand(fits, "A write through an index tensor does not cast, so the dtypes must agree.");
-  demand(
-    String(shape) === String(target.shape),
-    `${tuple(given)} does not fit ${tuple(target.shape)}.`,
-  );
-  const changed = isView ? target : x;
-  writeInPlace(m, at, changed, changed);
+  if (callee instanceof Unknown && callee.name) return callGlobal(m, at, callee.name, given, named);
+  return attempt(m, at, [[target, ...operandsOf(given, named)], "anything"], () => {
+    if (values.isCallable(callee) && (callee.binds ?? "instance") === "instance") {
+      return callee.call(given, named, at);
+    }
+    if (callee instanceof values.Class) return instantiate(m, at, callee, given, named);
+    if (callee instanceof values.Instance)
+      return call(m, at, callableOf(m, at, callee), given, named);
+    throw new Raises(`That is ${describe(known(callee))}, which cannot be called.`);
+  });
 }

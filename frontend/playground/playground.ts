@@ -4,9 +4,11 @@ import { readAddress, writeAddress } from "../parts/address";
 import { button, fill, h, status } from "../parts/dom";
 import { stored } from "../parts/stored";
 import { counted } from "../parts/text";
+import { askTorch } from "./ask_torch";
+import { describe } from "./printing";
 import { run } from "./program";
 import { stepList } from "./steps";
-import { isTensor, toText } from "./values";
+import { isTensor, Unknown } from "./values";
 
 interface State {
   program: string;
@@ -28,6 +30,7 @@ export default ({ program, page, examples }: State) => {
     oninput: () => edit(input.value, true),
   });
   const summary = status();
+  const wayOn = h("div");
   const results = h("div", { class: "sb-stack" });
   const showSteps = stepList(results, edit);
   const restoreButton = button("Back to my program", () => open(typed.get().program));
@@ -45,8 +48,12 @@ export default ({ program, page, examples }: State) => {
       error && "message" in error && `✗ ${error.message} `,
       `${counted(steps, "step")}, ${count("copy")} with a copy.`,
       aside > 0 && ` ${counted(aside, "statement")} set aside.`,
-      value != null && !isTensor(value) && ` The last line gives ${toText(value)}.`,
+      value != null &&
+        !isTensor(value) &&
+        !(value instanceof Unknown) &&
+        ` The last line gives ${describe(value)}.`,
     );
+    fill(wayOn, aside > 0 && askTorch(input.value, entries));
     showSteps(input.value, entries, typing);
   }
 
@@ -70,6 +77,7 @@ export default ({ program, page, examples }: State) => {
     h("div", { class: "sb-controls" }, exampleButtons, restoreButton),
     input,
     summary,
+    wayOn,
     results,
   ];
 };

@@ -1,178 +1,167 @@
-/** Python's own operators and functions, on values that are not tensors. */
+/** Python's operators, on values that are not tensors. */
 
 import { demand } from "../engine/views";
-import {
-  assertSupported,
-  checkedInt,
-  isFloat,
-  isGlobal,
-  isSlice,
-  isTensor,
-  List,
-  numberIn,
-  ownEntry,
-  toText,
-  type Value,
-} from "./values";
+import { describe } from "./printing";
+import { known, whollyKnown } from "./state";
+import * as values from "./values";
+import { assertSupported, checkedInt, isFloat, List, numberIn, type Value } from "./values";
 
-const MAX_ITEMS = 1000;
+function remainder(a: number, b: number): number {
+  const rest = a % b;
+  return rest && rest < 0 !== b < 0 ? rest + b : rest || Math.sign(b) * 0;
+}
 
-const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
+export const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
   "+": (a, b) => a + b,
   "-": (a, b) => a - b,
   "*": (a, b) => a * b,
   "/": (a, b) => a / b,
-  "//": (a, b) => Math.floor(a / b),
-  "%": (a, b) => a - b * Math.floor(a / b),
+  "//": (a, b) => Math.round((a - remainder(a, b)) / b) || (a / b) * 0,
+  "%": remainder,
   "**": (a, b) => a ** b,
 };
-const ORDERINGS: Record<string, (a: number, b: number) => boolean> = {
+export const COMPARISONS: Record<string, (a: number, b: number) => boolean> = {
   "<": (a, b) => a < b,
   "<=": (a, b) => a <= b,
   ">": (a, b) => a > b,
   ">=": (a, b) => a >= b,
+  "==": (a, b) => a === b,
+  "!=": (a, b) => a !== b,
 };
 
-export function sequence(items: Value[], isList: boolean): Value[] {
-  assertSupported(items.length <= MAX_ITEMS, `A tuple or a list may have ${MAX_ITEMS} items here.`);
-  return isList ? List.from(items) : [...items];
+export const isRounded = (value: Value | undefined) => isFloat(value) && !!value.rounded;
+
+/** Refuse to tell two numbers apart by their last digits, if those may not be Python's. */
+export function assertApart(value: Value, other: number): void {
+  const close = isFloat(value) && Math.abs(value.float - other) <= 1e-9 * (1 + Math.abs(other));
+  assertSupported(!close || !isRounded(value), "It depends on the last digit of a float.");
 }
 
-function equal(a: Value, b: Value): boolean {
+function power(x: number, y: number, floats: boolean): Value {
+  demand(x !== 0 || y >= 0, "That divides by zero.");
+  const root = Math.sqrt(x);
+  if (Math.abs(y) === 0.5 && Number.isInteger(root)) {
+    return { float: y > 0 ? root : 1 / root, rounded: y < 0 && !Number.isInteger(Math.log2(root)) };
+  }
+  assertSupported(Number.isFinite(x ** y), "That power is not a finite real number.");
+  const whole = Number.isInteger(x) && Number.isInteger(y) && y >= 0 && Math.abs(x ** y) < 1e15;
+  const result = whole
+    ? Number(BigInt(x) ** BigInt(Math.abs(x) > 1 ? y : y && 2 - (y % 2)))
+    : x ** y;
+  return floats || y < 0 ? { float: result, rounded: !whole } : checkedInt(result);
+}
+
+function arithmetic(operator: string, a: Value, b: Value): Value {
+  const [x, y] = [a, b].map(numberIn) as number[];
+  const [floats, rounded] = [isFloat(a) || isFloat(b), isRounded(a) || isRounded(b)];
+  if (operator in COMPARISONS) {
+    assertApart(a, y);
+    assertApart(b, x);
+    return COMPARISONS[operator](x, y);
+  }
+  if (["/", "//", "%"].includes(operator)) {
+    assertApart(b, 0);
+    demand(y !== 0, "That divides by zero.");
+    assertSupported(operator === "/" || !rounded, "It depends on the last digit of a float.");
+  }
+  const number = ARITHMETIC[operator](x, y);
+  let result: Value = { float: number };
+  if (operator === "**") result = power(x, y, floats);
+  else if (!floats && operator !== "/") result = checkedInt(number);
+  assertSupported(!Number.isNaN(number), "The playground does not compute with nan.");
+  return isFloat(result) && rounded ? { ...result, rounded } : result;
+}
+
+/** Name the type of a value that has no operators of its own, or only a container's. */
+function plainType(value: Value): string | undefined {
+  if (value instanceof List) return "list";
+  if (value instanceof values.Range || value instanceof values.Pair) return undefined;
+  if (Array.isArray(value)) return "tuple";
+  if (numberIn(value) !== undefined) return "number";
+  if (values.isGlobal(value)) return "global";
+  if (values.isDevice(value)) return "device";
+  if (typeof value === "string") return "string";
+  return value === null ? "None" : undefined;
+}
+
+export function equal(first: Value, second: Value): boolean {
+  const [a, b] = [whollyKnown(first), whollyKnown(second)];
+  const types = [a, b].map(plainType);
+  const refusal = `The playground does not compare ${describe(a)} with ${describe(b)}.`;
+  assertSupported(!types.includes(undefined), refusal);
+  if (types[0] !== types[1]) return false;
   if (Array.isArray(a) && Array.isArray(b)) {
-    const alike = a instanceof List === b instanceof List && a.length === b.length;
-    return alike && a.every((item, at) => equal(item, b[at]));
+    assertSupported(a.length === b.length || [...a, ...b].every(plainType), refusal);
+    return a.length === b.length && a.every((item, at) => equal(item, b[at]));
   }
-  assertSupported(
-    !isTensor(a) && !isTensor(b),
-    "It depends on values, and the playground has only layouts.",
-  );
-  if (isGlobal(a) && isGlobal(b)) return a.global === b.global;
-  return (numberIn(a) ?? a) === (numberIn(b) ?? b);
+  if (types[0] === "number") return arithmetic("==", a, b) as boolean;
+  return JSON.stringify(a) === JSON.stringify(b);
 }
 
-export function operate(operator: string, a: Value, b: Value): Value {
+function identical(a: Value, b: Value): boolean {
+  const unique = (x: Value) =>
+    x === null || typeof x === "boolean" || x instanceof List || x instanceof values.Instance;
+  assertSupported(unique(a) || unique(b), "The playground does not follow “is” on these.");
+  return a === b;
+}
+
+export function asKey(value: Value): string | number | null {
+  const key = known(value);
+  const plain = typeof key === "string" || typeof key === "number" || key === null;
+  assertSupported(plain, "The playground's dicts take strings, whole numbers and None as keys.");
+  return key;
+}
+
+function contains(container: Value, item: Value): boolean {
+  if (container instanceof values.Dict) return container.has(asKey(item));
+  if (typeof container === "string" && typeof item === "string") return container.includes(item);
+  assertSupported(
+    Array.isArray(container),
+    `The playground does not search ${describe(container)}.`,
+  );
+  return container.some((each) => equal(item, each));
+}
+
+function joined(a: Value[], b: Value[]): Value[] {
+  demand(a instanceof List === b instanceof List, "A list and a tuple cannot be added.");
+  const items = [...a, ...b];
+  if (!(a instanceof values.Size || b instanceof values.Size)) {
+    return values.sequence(items, a instanceof List ? List : Array);
+  }
+  const whole = items.every((item) => typeof item === "number");
+  assertSupported(whole, "The playground joins a shape only with whole numbers.");
+  return values.sequence(items, values.Size);
+}
+
+export function operate(operator: string, first: Value, second: Value): Value {
+  const [a, b] = [known(first), known(second)];
   if (operator === "==" || operator === "!=") return equal(a, b) === (operator === "==");
-  if (/^is( not)?$/.test(operator)) {
-    assertSupported(
-      b === null || typeof b === "boolean",
-      "The playground follows “is” only for None.",
-    );
-    return (a === b) === (operator === "is");
+  if (/^is( not)?$/.test(operator)) return identical(a, b) === (operator === "is");
+  if (/^(not )?in$/.test(operator)) return contains(b, a) === (operator === "in");
+  const types = [a, b].map(plainType);
+  if (types.every((type) => type === "number")) {
+    if (operator in ARITHMETIC || operator in COMPARISONS) return arithmetic(operator, a, b);
   }
-  if (/^(not )?in$/.test(operator) && Array.isArray(b)) {
-    return b.some((item) => equal(a, item)) === (operator === "in");
+  if (operator === "+" && typeof a === "string" && typeof b === "string") {
+    values.checkedLength(a.length + b.length);
+    return a + b;
   }
-  if (operator === "+" && Array.isArray(a) && Array.isArray(b)) {
-    demand(a instanceof List === b instanceof List, "A list and a tuple cannot be added.");
-    return sequence([...a, ...b], a instanceof List);
+  if (!types.includes(undefined)) {
+    if (operator === "+" && Array.isArray(a) && Array.isArray(b)) return joined(a, b);
+    const [items, times] = typeof a === "number" ? [b, a] : [a, b];
+    if (operator === "*" && typeof times === "number") {
+      const count = values.checkedLength(Math.max(times, 0));
+      if (typeof items === "string")
+        return items.repeat(values.checkedLength(items.length * count) && count);
+      if (Array.isArray(items)) {
+        const copies = Array.from({ length: count }, () => [...items]).flat();
+        return values.sequence(copies, items.constructor as typeof List);
+      }
+    }
+    const lacksOperators = types.includes("None") && !types.includes("string");
+    demand(!lacksOperators, `None has no “${operator}”.`);
   }
-  const [items, times] = Array.isArray(b) ? [b, a] : [a, b];
-  if (operator === "*" && Array.isArray(items) && typeof times === "number") {
-    const copies = Array(Math.min(Math.max(times, 0), MAX_ITEMS + 1)).fill(items);
-    return sequence(copies.flat(), items instanceof List);
-  }
-  const [x, y] = [a, b].map(numberIn);
-  const known = operator in ARITHMETIC || operator in ORDERINGS;
-  const refusal = `The playground does not follow ${toText(a)} ${operator} ${toText(b)}.`;
-  assertSupported(known && x !== undefined && y !== undefined, refusal);
-  if (operator in ORDERINGS) return ORDERINGS[operator](x, y);
-  demand(y !== 0 || !["/", "//", "%"].includes(operator), "That divides by zero.");
-  const result = ARITHMETIC[operator](x, y);
-  assertSupported(!Number.isNaN(result), refusal);
-  const floats = isFloat(a) || isFloat(b) || operator === "/" || (operator === "**" && y < 0);
-  return floats ? { float: result } : checkedInt(result);
-}
-
-export function itemOf(items: Value[], key: Value): Value {
-  if (typeof key === "number") {
-    demand(key >= -items.length && key < items.length, `That has only ${items.length} items.`);
-    return items.at(key) as Value;
-  }
-  assertSupported(
-    isSlice(key),
-    `The playground does not index a tuple or a list by ${toText(key)}.`,
+  throw new values.Unsupported(
+    `The playground does not follow ${describe(a)} ${operator} ${describe(b)}.`,
   );
-  const [from, to, by] = key.slice;
-  const [step, count] = [by ?? 1, items.length];
-  demand(step !== 0, "A slice's step cannot be 0.");
-  const [low, high] = step > 0 ? [0, count] : [-1, count - 1];
-  const clamp = (at: number) => Math.min(Math.max(at < 0 ? at + count : at, low), high);
-  const [defaultStart, defaultStop] = step > 0 ? [low, high] : [high, low];
-  const start = from == null ? defaultStart : clamp(from);
-  const stop = to == null ? defaultStop : clamp(to);
-  const picked = range(start, stop, step).map((at) => items[at]);
-  return sequence(picked, items instanceof List);
-}
-
-function range(start: number, stop: number, step: number): number[] {
-  const length = Math.max(Math.ceil((stop - start) / step), 0);
-  assertSupported(length <= MAX_ITEMS, `A range may have ${MAX_ITEMS} items here.`);
-  return Array.from({ length }, (_, at) => start + at * step);
-}
-
-function asNumber(value: Value): number {
-  const named = typeof value === "string" && /^[+-]?inf$/.test(value);
-  const number = named ? Number(value.replace("inf", "Infinity")) : numberIn(value);
-  assertSupported(number !== undefined, `The playground needs a number, not ${toText(value)}.`);
-  return number;
-}
-
-function asItems(value: Value): Value[] {
-  assertSupported(
-    Array.isArray(value),
-    `The playground needs a tuple or a list, not ${toText(value)}.`,
-  );
-  return [...value];
-}
-
-const total = (operator: string, start: number) => (items: Value) =>
-  asItems(items).reduce((sum, item) => operate(operator, sum, item), start);
-
-function extreme(operator: string, given: Value[]): Value {
-  const items = given.length === 1 ? asItems(given[0]) : given;
-  demand(items.length > 0, "There is nothing to compare.");
-  return items.reduce((best, item) => (operate(operator, item, best) ? item : best));
-}
-
-/** By their full names. Each is given as many arguments as it declares, or any number for `...`. */
-export const BUILTINS: Record<string, (...given: Value[]) => Value> = {
-  len: (x) => {
-    demand(!isTensor(x) || x.shape.length > 0, "A rank-0 tensor has no length.");
-    return isTensor(x) ? x.shape[0] : asItems(x).length;
-  },
-  tuple: asItems,
-  "torch.Size": asItems,
-  list: (items) => sequence(asItems(items), true),
-  reversed: (items) => asItems(items).reverse(),
-  enumerate: (items) => asItems(items).map((item, at) => [at, item]),
-  zip: (...given) => {
-    const columns = given.map(asItems);
-    const shortest = columns.length ? Math.min(...columns.map((column) => column.length)) : 0;
-    return range(0, shortest, 1).map((at) => columns.map((column) => column[at]));
-  },
-  range: (...given) => {
-    const fit = given.every((n) => typeof n === "number") && given.length > 0 && given[2] !== 0;
-    demand(fit, "range takes whole numbers, and a step that is not 0.");
-    const [start, stop, step = 1] = given.length === 1 ? [0, given[0]] : given;
-    return range(start as number, stop as number, step as number);
-  },
-  int: (x) => checkedInt(Math.trunc(asNumber(x))),
-  float: (x) => ({ float: asNumber(x) }),
-  abs: (x) => (asNumber(x) < 0 ? operate("-", 0, x) : x),
-  min: (...given) => extreme("<", given),
-  max: (...given) => extreme(">", given),
-  sum: total("+", 0),
-  "math.prod": total("*", 1),
-  "math.sqrt": (x) => operate("**", x, { float: 0.5 }),
-  "math.log": (x) => ({ float: Math.log(asNumber(x)) }),
-  "math.ceil": (x) => checkedInt(Math.ceil(asNumber(x))),
-  "math.floor": (x) => checkedInt(Math.floor(asNumber(x))),
-};
-
-export function callBuiltin(name: string, given: Value[]): Value | undefined {
-  const builtin = ownEntry(BUILTINS, name);
-  const fits = !builtin?.length || builtin.length === given.length;
-  assertSupported(fits, `The playground follows ${name} with one argument.`);
-  return builtin?.(...given);
 }

@@ -6,11 +6,10 @@ import * as tensors from "../engine/tensor";
 import { copy, create, hasFormat, type Kind, type Tensor, valueAt } from "../engine/tensor";
 import { axesOf, demand, unsqueeze, wrap, wrapAll } from "../engine/views";
 import { tuple } from "../parts/text";
-import { afterCast, promoted } from "./dtypes";
-import { assertSupported, isTensor, type Value } from "./values";
+import { afterCast, LARGEST, promoted } from "./dtypes";
+import { unknown } from "./state";
+import { assertSupported, isTensor, numberIn, type Value } from "./values";
 
-/** Name a value that is not worked out, so that it can be followed through later steps. */
-export const unknown = (slot: number) => `v${slot}`;
 export const computed = (shape: number[], like: Kind) => create(shape, unknown, like);
 
 /** List the numbers in a tensor, in logical order, if they are known and few enough. */
@@ -24,7 +23,42 @@ export function cast(x: Tensor, dtype: string): Tensor {
   if (dtype === x.dtype) return x;
   const y = copy(x, "preserve_format");
   const value = (slot: number) => afterCast(x, y.storage.value(slot), dtype) ?? unknown(slot);
-  return { ...y, dtype, storage: { ...y.storage, value } };
+  const bounds =
+    dtype === "int64" ||
+    (dtype === "int32" &&
+      x.dtype === "int64" &&
+      y.storage.bounds?.every((n) => Math.abs(n) < 2 ** 31))
+      ? y.storage.bounds
+      : undefined;
+  return { ...y, dtype, storage: { ...y.storage, value, bounds } };
+}
+
+/** Check that every index is at least `low` and below `size`, or else is `ignored`. */
+export function checkIndices(index: Tensor, low: number, size: number, ignored?: number): void {
+  const [least, greatest] = index.storage.bounds ?? [-Infinity, Infinity];
+  if (low <= least && greatest < size) return;
+  const numbers = numbersIn(index);
+  assertSupported(
+    !!numbers,
+    `torch raises unless every index is from ${low} to ${size - 1}, and these are not worked out.`,
+  );
+  const outside = numbers.find((i) => (i < low || i >= size) && i !== ignored);
+  demand(outside === undefined, `Index ${outside} is outside an axis of size ${size}.`);
+}
+
+/** Check that a Python number can be stored in a dtype. torch's functions differ where it cannot. */
+export function checkStorable(
+  value: Value,
+  dtype: string,
+  by?: "masked_fill" | "assignment",
+): void {
+  const number = numberIn(value) as number;
+  const least = dtype === "uint8" ? 0 : -LARGEST[dtype];
+  const endless = dtype.includes("float") && !Number.isFinite(number);
+  if (dtype === "bool" || endless || (least <= number && number <= LARGEST[dtype])) return;
+  const message = `${number} does not fit in ${dtype}, whose largest value is ${LARGEST[dtype]}.`;
+  assertSupported(dtype === "float16" && !!by, `${message} torch may raise.`);
+  demand(false, message);
 }
 
 export function deviceOf(operands: Tensor[]): string {
@@ -120,12 +154,20 @@ export function cat(all: Tensor[], dim: number): Tensor {
   const shape = parts[0].shape.with(axis, length);
   const order = all.every(channelsLastOrder) && channelsLastOrder(all[0]);
   const stride = order ? tensors.stridesInOrder(shape, order) : packed(shape).stride;
-  return tensors.gathered(shape, stride, kind, (index, slot) => {
+  const joined = tensors.gathered(shape, stride, kind, (index, slot) => {
     let [at, part] = [index[axis], 0];
     while (at >= parts[part].shape[axis]) at -= parts[part++].shape[axis];
     const x = parts[part];
     return afterCast(x, valueAt(x, index.with(axis, at)), kind.dtype) ?? unknown(slot);
   });
+  if (kind.dtype !== "int64") return joined;
+  const few = (x: Tensor) => (numel(x.shape) <= 1000 ? numbersIn(x) : undefined);
+  const ends = parts.flatMap((x) => x.storage.bounds ?? few(x) ?? [-Infinity, Infinity]);
+  joined.storage.bounds = [
+    ends.reduce((a, b) => Math.min(a, b), Infinity),
+    ends.reduce((a, b) => Math.max(a, b), -Infinity),
+  ];
+  return joined;
 }
 
 /** Join the tensors with `cat`, and return that with the shape that `stack` views it as. */

@@ -2,22 +2,40 @@
 
 import { broadcastShapes, expandTo } from "../engine/broadcast";
 import { indexAt, type Layout, numel, packed, viewAs } from "../engine/layout";
-import { create, gathered, type Tensor, valueAt } from "../engine/tensor";
+import { boundedAs, create, gathered, type Tensor, valueAt } from "../engine/tensor";
 import { axesOf, demand, type IndexPart, index, permute } from "../engine/views";
 import { tuple } from "../parts/text";
 import { fromNumbers } from "./factories";
 import type { Outcome } from "./operations";
-import { cast, numbersIn, stridesAfter, unknown } from "./results";
-import { assertSupported, isGlobal, isSlice, isTensor, List, toText, type Value } from "./values";
+import { describe } from "./printing";
+import { cast, checkIndices, numbersIn, stridesAfter } from "./results";
+import { unknown } from "./state";
+import {
+  assertSupported,
+  isFloat,
+  isGlobal,
+  isSlice,
+  isTensor,
+  List,
+  Range,
+  type Value,
+} from "./values";
 
 const isMask = (x: Tensor) => x.dtype === "bool";
 
 function indexPart(part: Value): IndexPart | Tensor {
   if (part === null || typeof part === "number" || isSlice(part)) return part;
   if (isGlobal(part) && part.global === "Ellipsis") return "...";
+  const whole = (item: Value): boolean =>
+    Array.isArray(item) ? item.every(whole) : !isFloat(item);
+  assertSupported(
+    !Array.isArray(part) || whole(part),
+    "The playground does not index by a list of floats.",
+  );
   const x = Array.isArray(part) ? fromNumbers(part, part.length ? undefined : "int64") : part;
   assertSupported(typeof x !== "boolean", "The playground does not index by True or False.");
-  demand(isTensor(x), `${toText(x)} cannot be an index.`);
+  demand(!isFloat(x), `${describe(x)} cannot be an index. To divide, use “//”.`);
+  assertSupported(isTensor(x), `The playground does not index by ${describe(x)}.`);
   assertSupported(!/^u?int(8|16)/.test(x.dtype), `The playground does not index by ${x.dtype}.`);
   demand(!x.dtype.includes("float"), `An index tensor cannot be ${x.dtype}.`);
   if (x.shape.length) return x;
@@ -30,10 +48,10 @@ function indexPart(part: Value): IndexPart | Tensor {
 }
 
 /** Turn a mask into one index tensor for each of its axes. */
-function positionsOf(mask: Tensor, covered: number[]): Tensor[] {
+function positionsOf(mask: Tensor, covered: number[], anyCount: boolean): Tensor[] {
   const shapes = `shape ${tuple(mask.shape)} cannot cover axes of sizes ${tuple(covered)}`;
   demand(String(mask.shape) === String(covered), `A mask of ${shapes}.`);
-  const flags = numbersIn(mask);
+  const flags = numbersIn(mask) ?? (anyCount ? [] : undefined);
   assertSupported(
     !!flags,
     "The shape depends on how many of the mask are true, which is not worked out.",
@@ -61,10 +79,7 @@ function pick(x: Tensor, picks: Map<number, Tensor>): Tensor {
     "The result has no elements.",
   );
   for (const [k, axis] of axes.entries()) {
-    const size = x.shape[axis];
-    const outside = numbersIn(given[k])?.find((i) => i < -size || i >= size);
-    const fits = !numel(shape) || (outside === undefined && size > 0);
-    demand(fits, `Index ${outside ?? 0} is outside an axis of size ${size}.`);
+    if (numel(shape)) checkIndices(given[k], -x.shape[axis], x.shape[axis]);
   }
 
   // torch walks the source, with stride 0 along the picked axes, beside each index tensor.
@@ -72,7 +87,7 @@ function pick(x: Tensor, picks: Map<number, Tensor>): Tensor {
   const padded = spliced(Array(rest.length).fill(1), common);
   const walked = indices.map((i) => viewAs(i, padded) as Layout);
   const stride = shape.length ? stridesAfter(shape, [source, ...walked]) : packed(shape).stride;
-  return gathered(shape, stride, x, (position, slot) => {
+  const picked = gathered(shape, stride, x, (position, slot) => {
     const from = position.toSpliced(at, common.length);
     for (const [k, axis] of axes.entries()) {
       const i = Number(valueAt(indices[k], position.slice(at, at + common.length)));
@@ -82,9 +97,12 @@ function pick(x: Tensor, picks: Map<number, Tensor>): Tensor {
     }
     return valueAt(x, from);
   });
+  return boundedAs(x, picked);
 }
 
-export function subscript(x: Tensor, key: Value): Outcome {
+/** Work out `x[key]`. If it is only to be `filled` with one number, a lone mask's values do not matter. */
+export function subscript(x: Tensor, key: Value, filled = false): Outcome {
+  assertSupported(!(key instanceof Range), "The playground does not index by a range.");
   if (key instanceof List) {
     const flat = key.every((item) => typeof item === "number" || typeof item === "boolean");
     assertSupported(
@@ -114,7 +132,13 @@ export function subscript(x: Tensor, key: Value): Outcome {
     if (isTensor(part)) {
       const placed = part.device === "cpu" || part.device === x.device;
       demand(placed, `An index on ${part.device} cannot index a tensor on ${x.device}.`);
-      const indices = isMask(part) ? positionsOf(part, view.shape.slice(axis, next)) : [part];
+      const indices = isMask(part)
+        ? positionsOf(
+            part,
+            view.shape.slice(axis, next),
+            filled && parts.filter(isTensor).length === 1,
+          )
+        : [part];
       for (const [k, i] of indices.entries()) picks.set(axis + k, i);
     }
     axis = next;
