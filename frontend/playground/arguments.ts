@@ -59,6 +59,7 @@ export class Arguments {
     }
     for (const [at, word] of ordered.entries()) {
       const present = word.endsWith("?") || this.given.has(names[at]);
+      demand(present || !word.startsWith("*"), `“${names[at]}” is missing.`);
       assertSupported(present, `The playground needs “${names[at]}” here.`); // torch may have another form
     }
     for (const name of this.given.keys()) this.unchecked.add(name);

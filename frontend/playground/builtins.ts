@@ -21,7 +21,7 @@ import { item } from "./operations";
 import type { Node } from "./parse";
 import { describe, toPrinted, toText } from "./printing";
 import { assertApart, isRounded, operate } from "./python";
-import { current, known } from "./state";
+import { current, known, lineageOf } from "./state";
 import { namespace } from "./statements";
 import * as values from "./values";
 import { assertSupported, checkedInt, isTensor, Lazy, sequence, type Value } from "./values";
@@ -159,10 +159,10 @@ function isInstance([x, given]: Value[]): boolean {
   if (Array.isArray(type) && type.constructor === Array)
     return type.some((each) => isInstance([x, each]));
   const name = values.isGlobal(type) ? type.global : "";
-  let inherits = false;
-  for (let own = x instanceof values.Instance ? x.type : undefined; own; own = own.base) {
-    inherits ||= own === type || (own.partial && `torch.nn.${own.name}` === name);
-  }
+  const lineage = x instanceof values.Instance ? lineageOf(x.type) : [];
+  const inherits = lineage.some(
+    (own) => own === type || (own.partial && `torch.nn.${own.name}` === name),
+  );
   if (type instanceof values.Class || /^torch\.nn\.(?!Parameter|Module$)[A-Z]\w*$/.test(name))
     return inherits;
   const answers = {

@@ -2,14 +2,14 @@
 
 import { Raises } from "../engine/layout";
 import { demand } from "../engine/views";
-import { bind, FIRST_ARGUMENT, type Parameter } from "./functions";
+import { bind, FIRST_PARAMETER, type Parameter } from "./functions";
 import { call } from "./library";
 import type { Machine } from "./machine";
 import { assignable, isReserved, moduleMethod } from "./modules";
 import type { Node } from "./parse";
 import { describe } from "./printing";
-import { current, known } from "./state";
-import { ofType } from "./syntax";
+import { current, known, lineageOf } from "./state";
+import { namesIn, ofType } from "./syntax";
 import * as values from "./values";
 import { assertSupported, Class, Instance, type Keywords, type Value } from "./values";
 
@@ -34,6 +34,8 @@ export function defineClass(m: Machine, node: Node, bases: Value[], runBody: () 
     "The playground follows one base: nn.Module, or a class of the program's own.",
   );
   const isModule = base?.isModule ?? describe(given) !== "object";
+  const mangled = namesIn(node).find((name) => /^__(?!\w*__$)/.test(name));
+  assertSupported(!mangled, `Python renames “${mangled}” inside a class.`);
   const type = new Class(node.parts[1].text, new Map(), isModule, base);
   m.classScopes.add(type.members);
   m.nested([type.members, new Map([[OWN_CLASS, type]]), ...m.enclosingScopes()], runBody);
@@ -75,9 +77,10 @@ export function makeDataclass(m: Machine, type: Value, frozen: boolean): Class {
   const alike = !type.base || (!!type.base.dataFields && type.base.frozen === frozen);
   assertSupported(alike, "The playground's dataclass inherits only from one like it.");
   const fields = new Map(type.base?.dataFields);
-  for (const {
-    parts: [name, annotation],
-  } of annotations.get(type) ?? []) {
+  const declarations = (annotations.get(type) ?? []).map(
+    ({ parts }) => [parts[0].text, parts] as const,
+  );
+  for (const [name, annotation] of new Map(declarations).values()) {
     const marked = /ClassVar|InitVar|KW_ONLY/.exec(annotation.text)?.[0];
     assertSupported(!marked, `The playground does not follow “${marked}”.`);
     const declared = memberOf(type, name.text);
@@ -185,7 +188,7 @@ export function setAttribute(m: Machine, at: Node, owner: Value, name: string, v
   const member = memberOf(owner.type, name);
   assertSupported(!owner.type.isModule || member === undefined, `The class has a “${name}” too.`);
   demand(!isProperty(member), `“${name}” is a property, which cannot be set.`);
-  for (let type: Class | undefined = owner.type; type; type = type.base) {
+  for (const type of lineageOf(owner.type)) {
     const fixed = type.frozen && (type === owner.type || !!type.dataFields?.has(name));
     demand(!fixed, "A frozen dataclass cannot be changed.");
   }
@@ -206,15 +209,16 @@ export function instantiate(m: Machine, at: Node, type: Class, given: Value[], n
 
 /** Return what `super()` does: the attributes of the instance, as the base class has them. */
 export function superOf(m: Machine, at: Node, given: Value[]): Value {
-  const implied = [OWN_CLASS, FIRST_ARGUMENT].map((name) => {
-    const scope = name === OWN_CLASS ? m.scopes.find((each) => each.has(name)) : m.scopes[0];
-    return scope?.get(name) ?? null;
-  });
-  const [type, self] = implied.map(known);
+  const type = known(m.scopes.find((scope) => scope.has(OWN_CLASS))?.get(OWN_CLASS) ?? null);
+  const [locals] = m.scopes;
+  const self = known(locals.get(locals.get(FIRST_PARAMETER) as string) ?? null);
   const usual =
     given.length === 0 || (given.length === 2 && given[0] === type && given[1] === self);
   assertSupported(
-    usual && type instanceof Class && self instanceof Instance,
+    usual &&
+      type instanceof Class &&
+      self instanceof Instance &&
+      lineageOf(self.type).includes(type),
     "The playground follows super() in a method, for its own class and instance.",
   );
   const proxy = new Instance(new Class("super", new Map(), false, undefined, true));
@@ -229,8 +233,7 @@ export function superOf(m: Machine, at: Node, given: Value[]): Value {
       },
     },
   );
-  const bases: Class[] = [];
-  for (let base = type.base; base; base = base.base) bases.unshift(known(base) as Class);
+  const bases = lineageOf(type.base).reverse();
   for (const [name, member = null] of bases.flatMap((base) => [...base.members])) {
     if (isProperty(member) || member instanceof values.Unknown) proxy.fields.delete(name);
     else proxy.fields.set(name, bound(m, at, member, self));

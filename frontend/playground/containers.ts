@@ -7,7 +7,7 @@ import { item, unbind } from "./operations";
 import type { Node } from "./parse";
 import { describe } from "./printing";
 import { asKey, assertApart, equal } from "./python";
-import { current, known, spoil } from "./state";
+import { current, known, lineageOf, spoil } from "./state";
 import * as values from "./values";
 import { assertSupported, Dict, isTensor, Lazy, List, sequence, type Value } from "./values";
 
@@ -76,11 +76,11 @@ export function isTrue(given: Value): boolean {
   if (isTensor(value)) return isTrue(item(value));
   if (Array.isArray(value) || value instanceof Dict || childrenOf(value))
     return lengthOf(value) > 0;
-  const mayBeEmpty = (type?: values.Class): boolean =>
-    !!type && (type.members.has("__len__") || type.name === "ModuleDict" || mayBeEmpty(type.base));
+  const mayBeEmpty = ({ members, name }: values.Class) =>
+    members.has("__len__") || name === "ModuleDict";
   const unclear =
     value instanceof Lazy ||
-    (value instanceof values.Instance && mayBeEmpty(known(value.type) as values.Class));
+    (value instanceof values.Instance && lineageOf(value.type).some(mayBeEmpty));
   assertSupported(!unclear, `The playground cannot tell whether ${describe(value)} is empty.`);
   assertApart(value, 0);
   return Boolean(values.numberIn(value) ?? value);

@@ -60,14 +60,18 @@ export function resultType(operands: Value[]): string {
   return types.reduce((kept, next) => (category(next) > category(kept) ? next : kept));
 }
 
+/** Tell whether a value is stored as it was written, and was not rounded to its dtype. */
+export const holdsExactly = (dtype: string, value: number) =>
+  !isFloating(dtype) || dtype === "float64" || Math.fround(value) === value;
+
 /** Return a value's text after a cast, if the cast surely keeps it. */
 export function afterCast(x: Tensor, text: string, dtype: string): string | undefined {
   const widens = promoted(x.dtype, dtype) === dtype && category(x.dtype) === category(dtype);
   // Whole numbers are exact up to 2²⁴ in float32, and up to 127 in int8.
   const exactUpTo = /64|32/.test(dtype) ? 2 ** 24 : 127;
   const limit = dtype === "bool" ? 1 : exactUpTo;
-  // A float's text is as it was written, before it was rounded to its dtype.
-  const exact =
-    !isFloating(x.dtype) || dtype === x.dtype || !/[.e]/.test(text) || Math.fround(+text) === +text;
-  return (widens && exact) || (/^\d+$/.test(text) && Number(text) <= limit) ? text : undefined;
+  const exact = Number.isNaN(Number(text)) || holdsExactly(x.dtype, Number(text));
+  return (widens && (exact || dtype === x.dtype)) || (/^\d+$/.test(text) && Number(text) <= limit)
+    ? text
+    : undefined;
 }

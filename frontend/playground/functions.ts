@@ -66,8 +66,8 @@ function parametersOf(m: Machine, list: Node): Parameter[] {
   return parameters;
 }
 
-/** The name under which a method's scope holds its first argument, for `super()`. */
-export const FIRST_ARGUMENT = "first argument";
+/** The key under which a function's scope holds the name of its first parameter, for `super()`. */
+export const FIRST_PARAMETER = "first parameter";
 
 /** Make a function from a `def` or a `lambda`. `run` is called in the scope of its arguments. */
 export function closure(m: Machine, node: Node, run: (body: Node) => Value): values.Callable {
@@ -89,7 +89,7 @@ export function closure(m: Machine, node: Node, run: (body: Node) => Value): val
     ],
     call(given, named) {
       const scope = new Map([...unset(), ...bind(parameters, given, named)]);
-      scope.set(FIRST_ARGUMENT, given[0]);
+      scope.set(FIRST_PARAMETER, parameters[0]?.kind === "plain" ? parameters[0].name : null);
       return m.nested([scope, ...scopes], () => run(body));
     },
   };

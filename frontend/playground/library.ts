@@ -20,7 +20,15 @@ import type { Node } from "./parse";
 import { describe } from "./printing";
 import { current, known, tensorsIn, whollyKnown } from "./state";
 import * as values from "./values";
-import { assertSupported, isTensor, type Keywords, ownEntry, Unknown, type Value } from "./values";
+import {
+  assertSupported,
+  isTensor,
+  type Keywords,
+  ownEntry,
+  Unknown,
+  Unsupported,
+  type Value,
+} from "./values";
 import { activatedInPlace, INITIALISERS, requireGrad, WRITES, writeBy } from "./writes";
 
 const TENSOR_METHODS = { ...METHODS, ...COMPUTATIONS, ...NEW_METHODS };
@@ -123,9 +131,16 @@ function tabulateFunctions(): Record<string, Run> {
   return table;
 }
 
-/** The tables' modules import one another, so this one is made when it is first needed. */
-let tabulated: Record<string, Run> | undefined;
-const functions = () => (tabulated ??= tabulateFunctions());
+/** The tables' modules import one another, so what is made from them waits until it is needed. */
+function lazy<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => {
+    made ??= make();
+    return made;
+  };
+}
+
+const functions = lazy(tabulateFunctions);
 
 /** List the full name of every library function and class that is followed. */
 export const libraryNames = () => [
@@ -133,10 +148,18 @@ export const libraryNames = () => [
   ...Object.keys(LAYERS).map((name) => `torch.nn.${name}`),
 ];
 
+const globals = lazy(() => [
+  ...MODULES.split(" "),
+  ...FORMATS,
+  ...BASES,
+  "torch.Tensor",
+  ...libraryNames(),
+]);
+
 export function globalNamed(m: Machine, at: Node, name: string): Value {
   const dtype = name.startsWith("torch.") && dtypeNamed({ global: name });
   if (dtype) return { global: `torch.${dtype}` };
-  const others = [...MODULES.split(" "), ...FORMATS, ...BASES, "torch.Tensor", ...libraryNames()];
+  const others = globals();
   if (others.includes(name)) return { global: name };
   if (Object.hasOwn(CONSTANTS, name)) return CONSTANTS[name];
   haltIfRulesChange(name);
@@ -173,12 +196,12 @@ function callMethod(
     );
   }
   const method = ownEntry(TENSOR_METHODS, name);
-  assertSupported(!!method, whyNotKnown(name, methodNames()));
+  if (!method) throw new Unsupported(whyNotKnown(name, METHOD_NAMES));
   const outcome = withArguments(method[0], given, named, (a) => method[1](x, a));
   return m.step(at, outcome, tensorsIn([x, ...given, ...named.map(([, value]) => value)]));
 }
 
-export const methodNames = () => [
+export const METHOD_NAMES = [
   ...Object.keys({ ...TENSOR_METHODS, ...QUERIES, ...WRITES }),
   "requires_grad_",
 ];
@@ -228,7 +251,7 @@ export function attribute(m: Machine, at: Node, given: Value, name: string, call
   const isProperty = Object.hasOwn({ ...ATTRIBUTES, ...PROPERTIES }, name);
   if (
     (isTensor(owner) || owner instanceof Unknown) &&
-    (called ? !isProperty : methodNames().includes(name))
+    (called ? !isProperty : METHOD_NAMES.includes(name))
   ) {
     return tensorMethod(m, owner, name);
   }
@@ -237,11 +260,10 @@ export function attribute(m: Machine, at: Node, given: Value, name: string, call
   const operands = isLoose && owner.type.name !== "super" && !name.startsWith("_") ? [] : [owner];
   return attempt(m, at, [operands, "reads"], () => {
     const found = plainAttribute(m, at, known(owner), name);
-    assertSupported(
-      found !== undefined,
-      whyNotKnown(name, isTensor(owner) ? [...methodNames(), ...Object.keys(ATTRIBUTES)] : []),
+    if (found !== undefined) return found;
+    throw new Unsupported(
+      whyNotKnown(name, isTensor(owner) ? [...METHOD_NAMES, ...Object.keys(ATTRIBUTES)] : []),
     );
-    return found;
   });
 }
 
@@ -258,7 +280,7 @@ function callGlobal(m: Machine, at: Node, name: string, given: Value[], named: K
     const layer = name.replace(/^torch\.nn\./, "");
     if (Object.hasOwn(LAYERS, layer)) return LAYERS[layer](m, at, given, named);
     const run = ownEntry(functions(), name);
-    assertSupported(!!run, whyNotKnown(name.replace(/^.*\./, ""), []));
+    assertSupported(!!run, `The playground does not know “${name}”.`);
     return run(m, at, ...allKnown(given, named));
   });
 }

@@ -9,7 +9,7 @@ import { call } from "./library";
 import { type Machine, type Marked, ownSpan } from "./machine";
 import { convert, destination } from "./operations";
 import type { Node } from "./parse";
-import { current, known, spoil, stateOf } from "./state";
+import { current, known, lineageOf, spoil, stateOf } from "./state";
 import * as values from "./values";
 import { assertSupported, type Instance, isModule, isTensor, Unknown, type Value } from "./values";
 
@@ -174,10 +174,8 @@ function registerBuffer({ module }: Context, a: Arguments): Value {
   a.flag("persistent");
   demand(!!module.buffers, "Call super().__init__() before register_buffer.");
   const taken = module.fields.has(name) && !module.buffers.has(name);
-  let shadowed = isReserved(name) || /^(forward|extra_repr|__.*)$/.test(name);
-  for (let type: values.Class | undefined = module.type; type; type = type.base) {
-    shadowed ||= (known(type) as values.Class).members.has(name);
-  }
+  const inClass = lineageOf(module.type).some(({ members }) => members.has(name));
+  const shadowed = inClass || isReserved(name) || /^(forward|extra_repr|__.*)$/.test(name);
   const plain = /^[a-z_]\w*$/i.test(name) && !shadowed && !isParameter(x);
   assertSupported(plain, `The playground does not register “${name}”.`);
   demand(!taken, `The module already has an attribute “${name}”.`);

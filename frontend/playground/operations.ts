@@ -319,8 +319,6 @@ export function item(x: Tensor): Value {
     value !== undefined,
     "It depends on a value, and the playground works out layouts only.",
   );
-  const exact = !/float(32|16)/.test(x.dtype) || Math.fround(value) === value;
-  assertSupported(exact, `The playground does not round to ${x.dtype}.`);
   if (x.dtype.includes("float")) return { float: value };
   return x.dtype === "bool" ? value > 0 : value;
 }

@@ -90,7 +90,15 @@ function toNode(node: SyntaxNode, source: string, unparsed: Unparsed[], depth = 
   const { name: type, from: start, to: end } = node;
   const result = { type, start, end, text: source.slice(start, end), parts: [] as Node[] };
   const lines = type === "ExpressionStatement" && unparsed.findLast((each) => each.start === start);
-  if (lines) return { ...result, ...lines, type: "Unparsed", unparsed: lines };
+  if (lines) {
+    return {
+      ...result,
+      ...lines,
+      type: "Unparsed",
+      text: source.slice(start, lines.end),
+      unparsed: lines,
+    };
+  }
   if (depth > MAX_DEPTH) return { ...result, type: "TooDeep" };
   for (let child = node.firstChild; child; child = child.nextSibling) {
     if (child.name !== "Comment") result.parts.push(toNode(child, source, unparsed, depth + 1));

@@ -2,13 +2,13 @@
 
 import { Raises } from "../engine/layout";
 import { culprits, lookUp } from "./expressions";
-import { isUnfollowed } from "./invalidation";
+import { expose, isUnfollowed } from "./invalidation";
 import { call } from "./library";
 import { type Entry, Halt, Machine, ownSpan } from "./machine";
 import { items, type Node, parse, type Span, subtree } from "./parse";
 import { Jump, namespace, runStatement } from "./statements";
 import { boundNames } from "./syntax";
-import { Class, isCallable, Unknown, type Value } from "./values";
+import { Class, isCallable, type Value } from "./values";
 
 const MAX_CHARACTERS = 8000;
 
@@ -30,7 +30,9 @@ function runCell(m: Machine, node: Node, end: number, body: () => Value | undefi
     if (!(error instanceof Raises)) throw error;
     const at = culprits.get(error) ?? node;
     m.entries.push({ kind: "raises", message: error.message, culprit: ownSpan(at), node: at });
-    for (const name of boundNames(node)) m.scopes[0].set(name, new Unknown(m.lineOf(at)));
+    // Python leaves a name as it was, but later lines were written for its new value.
+    const [names] = m.scopes;
+    for (const name of boundNames(node)) names.set(name, expose(m, at, [names.get(name)], "reads"));
   }
 }
 

@@ -89,6 +89,10 @@ export function equal(first: Value, second: Value): boolean {
   const types = [a, b].map(plainType);
   const refusal = `The playground does not compare ${describe(a)} with ${describe(b)}.`;
   assertSupported(!types.includes(undefined), refusal);
+  const functions = [a, b].every(
+    (x) => values.isGlobal(x) && !/^torch\.\w*(\d|bool)$/.test(x.global),
+  );
+  assertSupported(!functions, refusal); // one function may have two names
   if (types[0] !== types[1]) return false;
   if (Array.isArray(a) && Array.isArray(b)) {
     assertSupported(a.length === b.length || [...a, ...b].every(plainType), refusal);

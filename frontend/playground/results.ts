@@ -6,7 +6,7 @@ import * as tensors from "../engine/tensor";
 import { copy, create, hasFormat, type Kind, type Tensor, valueAt } from "../engine/tensor";
 import { axesOf, demand, unsqueeze, wrap, wrapAll } from "../engine/views";
 import { tuple } from "../parts/text";
-import { afterCast, LARGEST, promoted } from "./dtypes";
+import { afterCast, holdsExactly, LARGEST, promoted } from "./dtypes";
 import { unknown } from "./state";
 import { assertSupported, isTensor, numberIn, type Value } from "./values";
 
@@ -16,7 +16,7 @@ export const computed = (shape: number[], like: Kind) => create(shape, unknown, 
 export function numbersIn(x: Tensor): number[] | undefined {
   if (numel(x.shape) > 20_000) return undefined;
   const numbers = slotsOf(x).map((slot) => Number(x.storage.value(slot)));
-  return numbers.some(Number.isNaN) ? undefined : numbers;
+  return numbers.every((n) => !Number.isNaN(n) && holdsExactly(x.dtype, n)) ? numbers : undefined;
 }
 
 export function cast(x: Tensor, dtype: string): Tensor {

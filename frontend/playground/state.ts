@@ -1,7 +1,7 @@
 /** What has happened to a value since it was made: writes, autograd's marks, and being lost. */
 
 import type { Storage, Tensor } from "../engine/tensor";
-import { assertSupported, isTensor, Unknown, Unsupported, type Value } from "./values";
+import { assertSupported, type Class, isTensor, Unknown, Unsupported, type Value } from "./values";
 
 /** It is shared by all the tensors on one storage. Each flag is set if it may hold for any. */
 interface StorageState {
@@ -68,6 +68,10 @@ export function whollyKnown(given: Value): Value {
   }
   return update(given, 0);
 }
+
+/** List a class and its bases, from the class itself. All must be known. */
+export const lineageOf = (type?: Class): Class[] =>
+  type ? [known(type) as Class, ...lineageOf(type.base)] : [];
 
 export function tensorsIn(value: Value): Tensor[] {
   if (Array.isArray(value)) return [...value].flatMap(tensorsIn);

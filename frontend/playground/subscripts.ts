@@ -111,6 +111,10 @@ export function subscript(x: Tensor, key: Value, filled = false): Outcome {
     );
   }
   const parts = (Array.isArray(key) && !(key instanceof List) ? key : [key]).map(indexPart);
+  assertSupported(
+    parts.filter((part) => part === "...").length < 2,
+    "The playground follows one “...” in an index.",
+  );
   // The number of the view's axes that a part stands for. A number drops its axis.
   const width = (part: IndexPart | Tensor) => {
     if (isTensor(part) && isMask(part)) return part.shape.length;

@@ -5,7 +5,7 @@ import type { Tensor } from "../engine/tensor";
 import { SPECIAL_METHODS } from "./classes";
 import { DICT_METHODS, LIST_METHODS } from "./containers";
 import { EXPRESSIONS } from "./expressions";
-import { libraryNames, methodNames } from "./library";
+import { libraryNames, METHOD_NAMES } from "./library";
 import { type Entry, isFault, isStep } from "./machine";
 import { isReserved, MODULE_METHODS } from "./modules";
 import { ATTRIBUTES, PROPERTIES } from "./operations";
@@ -80,7 +80,7 @@ export function subset(moduleAttributes: string[]) {
   return {
     syntax: Object.keys({ ...STATEMENTS, ...EXPRESSIONS }),
     library: libraryNames(),
-    tensor: [...methodNames(), ...Object.keys({ ...ATTRIBUTES, ...PROPERTIES })],
+    tensor: [...METHOD_NAMES, ...Object.keys({ ...ATTRIBUTES, ...PROPERTIES })],
     module: Object.keys(MODULE_METHODS),
     containers: Object.keys({ ...LIST_METHODS, ...DICT_METHODS }),
     special: SPECIAL_METHODS,

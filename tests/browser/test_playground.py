@@ -149,3 +149,19 @@ def test_what_was_typed_is_never_lost(open_page):
     other = page.context.new_page()
     other.goto(page.url.partition("?")[0])
     expect(other.locator("#playground-input")).to_have_value("torch.ones(8)")
+
+
+def test_what_is_set_aside_can_be_put_to_real_torch(mount, capsys):
+    program = (
+        "x = torch.ones(2, 3)\nself.n = 1\ndef forward(self, x):\n    return x.swapaxes(0, self.n)"
+    )
+    figure = mount(sb.playground(f"{program}\nx[:1].ravel()"))
+    figure.get_by_text("Ask real torch").click()
+    script = figure.get_by_role("textbox", name="Script for real torch")
+    expect(script).to_have_value(re.compile("sb.show"))
+    exec(script.input_value(), {"__name__": "__main__"})
+    printed = capsys.readouterr().out
+    assert "forward_result: shape (3, 2), strides (1, 3)" in printed
+    assert " result: shape (3,), strides (1,)" in printed
+    figure.get_by_role("textbox", name="PyTorch program").fill("torch.ones(2)")
+    expect(figure.get_by_text("Ask real torch")).to_have_count(0)

@@ -23,7 +23,7 @@ def meddle(value, depth=0):
     elif isinstance(value, list | tuple | dict):
         for item in [*(value.values() if isinstance(value, dict) else value)]:
             meddle(item, depth + 1)
-        if isinstance(value, list):
+        if isinstance(value, list) and len(value) < 9:
             value.append(7)
         elif isinstance(value, dict):
             value["n"] = 7
@@ -117,11 +117,21 @@ def disagreement(cell, names, printed, error):
     return None
 
 
+def top_level(program):
+    """List the top-level statements, with those that a semicolon joins as one."""
+    groups = []
+    for statement in ast.parse(program).body:
+        if statement.col_offset == 0:
+            groups.append([])
+        groups[-1].append(statement)
+    return groups
+
+
 def judge(program, cells):
     """Yield each statement with its verdict. A disagreement has its reason in place of one."""
     names = starting_names()
-    for at, statement in enumerate(ast.parse(program).body):
-        code = compile(ast.Module([statement], []), "<program>", "exec")
+    for at, group in enumerate(top_level(program)):
+        statement, code = group[0], compile(ast.Module(group, []), "<program>", "exec")
         if at == len(cells):  # the playground has said that it stops
             yield statement, "set aside"
             return

@@ -2,4 +2,6 @@
 
 from pathlib import Path
 
-MODELS = Path(__file__).with_suffix(".txt").read_text("utf-8").replace("# ---- ", "\f# ").split("\f")
+MODELS = (
+    Path(__file__).with_suffix(".txt").read_text("utf-8").replace("# ---- ", "\f# ").split("\f")
+)

@@ -31,22 +31,22 @@ GRAMMAR = {
         <float> > 1; <any> == <any>; torch.cuda.is_available(); not <int> in <ints> and <test>""",
     "type": "int; (list, float); tuple; dict; str; torch.Tensor; nn.Module; nn.Linear; Config; Net",
     "ints": """p; q; d["p"]; x.shape; (<int>, <int>); [<int>, -1]; p[::-1]; p.copy(); p + q; p * 2
-        x.shape[:-1] + (<int>,); (<int>,) + y.shape; [*<ints>, 1]; range(<int>); list(<lazy>)
+        x.shape[:-1] + (<int>,); (<int>,) + y.shape; [*<ints>, 1]; range(<int> % 5); list(<lazy>)
         tuple(<ints>); [i + n for i in <ints> if i != <int>]; x.stride(); torch.arange(3).tolist()""",
     "lazy": """(i * n for i in <ints>); map(f, <ints>); reversed(<ints>); d.values(); d.keys(); it
         zip(<ints>, <lazy>); enumerate(<ints>); d.items(); <ints>""",
-    "tensor": """x; y; x; torch.ones(<int>, 4); <tensor>.t(); <tensor>.reshape(<ints>); x[<int>]
+    "tensor": """x; y; x; torch.ones(<int> % 5, 4); <tensor>.t(); <tensor>.reshape(<ints>); x[<int>]
         <tensor>.view(*<ints>); <tensor>[:, :<int>]; <tensor> * <float>; <tensor> + <tensor>
         model(<tensor>); model(x=<tensor>); <tensor>.contiguous(); <tensor>.half(); model.table
         model.first.weight; <tensor>.chunk(2)[0]; <tensor>.detach(); torch.cat([<tensor>, x])
         keep(<tensor>); <tensor>.swapaxes(0, -1); <tensor>.type(torch.float32); model.gain.data
-        x[torch.arange(<int>)]; model.layers[<int>](<tensor>); model.scaled(<tensor>); x.data""",
+        x[torch.arange(<int> % 5)]; model.layers[<int>](<tensor>); model.scaled(<tensor>); x.data""",
     "any": """<int>; <ints>; <tensor>; <float>; p; d; c; model; f; None; "a"; it; [x, (p,)]; <test>
         {"a": <any>, **d}; {i: p for i in <ints>}; f"{n}-{p} {k=}" 'b'; str(<int>) + "\\n"
         (lambda: p.append(1)); (lambda: y); p.pop; {1, 2}; model.eval; x.t_""",
     "simple": """n = <int>; k = <int>; n += <int>; x = <tensor>; y = <tensor>; z = <tensor>; z = <any>
         p = list(<ints>); q = <ints>; q = p; p.append(<int>); q += <ints>; p[0] = <int>; p[-1] *= 2
-        p.extend(<lazy>); p.insert(<int>, 1); q.reverse(); p.sort(); p[:1] = []; del p[0]; del d["n"]
+        p.extend(tuple(<lazy>)); p.insert(<int>, 1); q.reverse(); p.sort(); p[:1] = []; del p[0]; del d["n"]
         d["k"] = <int>; d["p"].append(1); d.update({"n": <int>}); d = d.copy(); d.clear(); pass
         n, k = <ints>; n, *p = <lazy>; (n, k), z = <ints>, <any>; n = k = <int>; it = <lazy>; z = list(it)
         print(<int>, <ints>, <float>); print(<any>); assert <test>, "no"; c.n = <int>; c.n += 1
@@ -65,7 +65,7 @@ GRAMMAR = {
     "statement": """<simple>; <simple>; <simple>; <simple>; <simple>; <simple>; <simple>; <function>
         if <test>:<block>; if <test>:<block>|elif <test>:<block>|else:<block>; <config>; <net>
         for i in tuple(<lazy>):<block>; for n in range(3):<loop>|else:<block>; with <mode>:<block>
-        while len(p) < 4:|  p.append(1)|  if <test>: break; if __name__ == "__main__":<block>
+        j = 0|while j < 3:|  j += 1|  if <test>: break; if __name__ == "__main__":<block>
         try:<block>|except Exception:<block>; for k in it:|  break; from types import SimpleNamespace|c = SimpleNamespace(n=2)""",
     "loop": "<block>; |    if <test>: continue<block>; |    if <test>: break<block>",
     "mode": "torch.no_grad(); torch.no_grad(); torch.inference_mode(); torch.enable_grad()",
@@ -73,7 +73,7 @@ GRAMMAR = {
     "function": """<decorator>def f(<parameters>):|    <local>|    <exit>|    return a
         f = lambda <parameters>: a + n""",
     "parameters": "a=1; a=1, b=k; a=n, *more; a=1, *, b=p; a=1, **named; a, b=2",
-    "local": """pass; a += n; p.append(a); n = n + a; a = a * k; d["n"] = a; x.add_(1); mystery(q)
+    "local": """pass; a += n; if len(p) < 9: p.append(a); n = n + a; a = a * k; d["n"] = a; x.add_(1); mystery(q)
         global k|    k = a; k = a; y.unsqueeze_(0); a = [a for a in p][0]""",
     "exit": "pass; if a == 2: return k; if mystery(): return 5; for i in p:|        if i < 0: return i",
     "decorator": """; ; ; @torch.no_grad()|; @keep|; @torch.inference_mode()|; @torch.no_grad|
@@ -93,7 +93,7 @@ GRAMMAR = {
         |    def __call__(self): return self.n; |    def __eq__(self, other): return True""",
     "net": "class Net(nn.Module):|    def __init__(self, c):<init><setup><setup><forward><scaled>",
     "init": """|        <super>|        self.n = c.n|        self.first = nn.Linear(c.width, 4)|        self.gain = nn.Parameter(torch.ones(4))|        self.register_buffer("table", torch.ones(4, 4).tril())|        self.layers = nn.ModuleList(<layer> for _ in range(2))""",
-    "super": "super().__init__(); " * 9 + "super(Net, self).__init__(); pass",
+    "super": "super().__init__(); " * 30 + "super(Net, self).__init__(); pass",
     "layer": """nn.Linear(4, 4); nn.Linear(4, 4); nn.Linear(4, 4, bias=False); nn.LayerNorm(4)
         nn.Sequential(nn.Linear(4, 4), nn.Dropout(0.5)); nn.Dropout(0.5); nn.PReLU()
         nn.ReLU(inplace=True)""",
@@ -109,22 +109,38 @@ GRAMMAR = {
         |    def scaled(self, x): return self(x) * self.gain
         |    def scaled(self, x): return x|    def train(self, mode=True): self.n = 1""",
 }
-CHOICES = {name: [text.lstrip(" ") for text in re.split(r"; |\n {8}", rule)] for name, rule in GRAMMAR.items()}
+CHOICES = {
+    name: [text.lstrip(" ") for text in re.split(r"; |\n {8}", rule)]
+    for name, rule in GRAMMAR.items()
+}
 
 
-def expand(rng, name, depth=0):
+# The choices that mostly end what can be followed. A script takes them at a rate of its own.
+DISRUPTIVE = re.compile(
+    r"mystery|keep|later|attr__|__eq__|def train|PReLU|global|:=|del |try:|\.t_|unsqueeze_|sort|clear"
+    r"|swapaxes|\.type|numpy|backward|out=|\.data =|Config.n =|sum\(\) >|sizes:|buffer..n|depth"
+    r"|3, 4$|\{1, 2\}|p\[:1\] =|frozen"
+)
+
+
+def expand(rng, rate, name, depth=0):
     if name == "block":
-        body = [expand(rng, "statement" if depth < 2 else "simple", depth + 1) for _ in range(2)]
-        return "\n" + indent("\n".join(body), "    ")
+        kind = "statement" if depth < 2 else "simple"
+        return "\n" + indent(
+            "\n".join(expand(rng, rate, kind, depth + 1) for _ in range(2)), "    "
+        )
     options = CHOICES[name]
-    if depth > 3:
+    if rng.random() > rate:
+        options = [text for text in options if not DISRUPTIVE.search(text)]
+    if depth > 2:
         options = [text for text in options if "<" not in text] or options
     text = rng.choice(options).replace("|", "\n")
-    return re.sub(r"<(\w+)>", lambda found: expand(rng, found[1], depth + 1), text)
+    return re.sub(r"<(\w+)>", lambda found: expand(rng, rate, found[1], depth + 1), text)
 
 
 def random_script(rng):
-    setup = [expand(rng, name) for name in ("function", "config", "net")]
-    objects = [f"c = Config({expand(rng, 'fields')})", "model = Net(c)", "it = map(abs, p)", "z = [0]"]
-    rest = [expand(rng, "statement") for _ in range(rng.randint(4, 12))]
+    rate = rng.choice([0, 0.5, 1])
+    setup = [expand(rng, rate / 4, name) for name in ("function", "config", "net")]
+    objects = ["c = Config()", "model = Net(c)", "it = map(abs, p)", "z = [0]"]
+    rest = [expand(rng, rate, "statement") for _ in range(rng.randint(4, 12))]
     return START + "\n".join(setup + objects + rest)
