@@ -27,15 +27,19 @@ export function scriptFor(source: string, entries: Entry[]): string {
     assigned.some(({ parts }) => parts[0].text === name),
   );
   const calls = entries.flatMap((entry) => ("call" in entry && entry.call ? [entry.call] : []));
-  const last = statements.at(-1);
-  const named = last?.type === "ExpressionStatement" && !last.text.startsWith("print");
-  const program = named
-    ? `${source.slice(0, last.start)}result = ${source.slice(last.start)}`
-    : source;
+  const last = statements.findLast(({ unparsed }) => !unparsed?.isOutput);
+  let program = source;
+  for (const statement of statements.toReversed()) {
+    const [before, rest] = [program.slice(0, statement.start), program.slice(statement.start)];
+    const givesResult =
+      statement.type === "ExpressionStatement" && !statement.text.startsWith("print");
+    if (statement.unparsed?.isOutput) program = before + program.slice(statement.end);
+    else if (statement === last && givesResult) program = `${before}result = ${rest}`;
+  }
   return [
     IMPORTS,
     ...implicit.map((name) => `${name} = SimpleNamespace()`),
-    program.replace(/^from __future__ .*\n/gm, "").trimEnd(),
+    program.replace(/^(from __future__ .*| *(>>>|In \[[\d ]*\]:|\.\.\.:?) )/gm, "").trimEnd(),
     ...calls.map((call) => `${call.replace(/\(.*/, "")}_result = ${call}`),
     `\n${REPORT}\n`,
   ].join("\n");
@@ -59,13 +63,17 @@ export function askTorch(source: string, entries: Entry[]): HTMLElement {
     { class: "sb-stage", ontoggle: () => script.replaceChildren(scriptFor(source, entries)) },
     h("summary", {}, "Ask real torch about what was set aside"),
     h(
-      "p",
-      {},
-      "Run this where stridebook is installed. It prints the layout of each named tensor. To list the copies inside your functions too, save it and run ",
-      h("code", {}, "stridebook audit FILE.py"),
-      ".",
+      "div",
+      { class: "sb-stack" },
+      h(
+        "p",
+        {},
+        "Run this where stridebook is installed. It prints the layout of each named tensor. To list the copies inside your functions too, save it and run ",
+        h("code", {}, "stridebook audit FILE.py"),
+        ".",
+      ),
+      script,
+      h("div", { class: "sb-controls" }, button("Copy the script", copy), said),
     ),
-    script,
-    h("div", { class: "sb-controls" }, button("Copy the script", copy), said),
   );
 }

@@ -115,7 +115,14 @@ const maskedFill: Run = (x, a) => {
   const mask = a.tensor("mask");
   demand(mask.dtype === "bool", `The mask must be bool, not ${mask.dtype}.`);
   const shape = broadcastShapes(x.shape, mask.shape);
-  checkStorable(a.scalar("value"), x.dtype, "masked_fill");
+  const value = a.operand("value");
+  if (isTensor(value)) {
+    const plain = !value.shape.length && value.dtype === x.dtype && value.device === x.device;
+    assertSupported(
+      plain,
+      "The playground fills with a number, or a rank-0 tensor of the same dtype.",
+    );
+  } else checkStorable(value, x.dtype, true);
   return { fresh: computed(shape, { ...x, device: deviceOf([x, mask]) }) };
 };
 
@@ -200,7 +207,7 @@ const clamp: Run = (x, a) => {
   demand(limits.length > 0, "Give “min”, “max” or both.");
   refuseBool(x.dtype);
   const dtype = limits.some(isFloat) ? asFloat(x.dtype) : x.dtype;
-  for (const limit of limits) checkStorable(limit, dtype);
+  for (const limit of limits) checkStorable(limit, dtype, true);
   const { fresh } = unary(x, dtype);
   const [low, high] = limits.map(numberIn) as number[];
   if (dtype === "int64" && low <= high) fresh.storage.bounds = [low, high];

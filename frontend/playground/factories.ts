@@ -119,7 +119,7 @@ function like(a: Arguments, fill: Fill): Tensor {
 function full(a: Arguments, shape: number[], like?: Tensor): Tensor {
   const value = a.scalar("fill_value");
   const dtype = a.dtype() ?? like?.dtype ?? dtypeOf(value);
-  checkStorable(value, dtype);
+  checkStorable(value, dtype, numel(shape) > 1);
   const fill: Fill = (slot) => (isRounded(value) ? unknown(slot) : `${numberIn(value)}`);
   return createAndCast(shape, fill, dtypeOf(value), dtype, a.device() ?? like?.device);
 }

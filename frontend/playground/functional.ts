@@ -85,6 +85,11 @@ const layerNorm: Run = (x, a) => {
 const rmsNorm: Run = (x, a) => {
   if (a.has("eps")) a.number("eps");
   checkNormalised(x, a, [a.optionalTensor("weight")]);
+  const plain = String(x.stride) === String(packed(x.shape).stride);
+  assertSupported(
+    plain,
+    "For this layout of the input, the result's depends on the kernel that torch picks.",
+  );
   return { fresh: inPlainFormat(x, x.shape, []) };
 };
 
@@ -254,6 +259,10 @@ function classLoss(takesProbabilities: boolean): Run {
     checkAlike(demandFloating(x), [weight], true);
     deviceOf([x, target]);
     checkShape("weight", weight, [x.shape[1]]);
+    assertSupported(
+      !weight || !stateOf(weight).requiresGrad,
+      "torch may refuse weights that require grad.",
+    );
     const shape = x.shape.toSpliced(1, 1);
     if (takesProbabilities && String(target.shape) === String(x.shape)) {
       demand(

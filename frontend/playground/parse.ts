@@ -23,9 +23,18 @@ export interface Node extends Span {
 interface Unparsed extends Span {
   reason: string;
   culprit?: Span;
+  /** Whether it is what a pasted session printed, and so no code at all. */
+  isOutput?: boolean;
 }
 
-export const subtree = (node: Node): Node[] => [node, ...node.parts.flatMap(subtree)];
+const subtrees = new WeakMap<Node, Node[]>();
+
+/** List a node and all those under it. */
+export function subtree(node: Node): Node[] {
+  const nodes = subtrees.get(node) ?? [node, ...node.parts.flatMap(subtree)];
+  subtrees.set(node, nodes);
+  return nodes;
+}
 
 /** Split parts at each separator, as into a call's arguments. */
 export function separated(parts: Node[], separator = ","): Node[][] {
@@ -118,14 +127,19 @@ export function parse(source: string): Node[] {
   };
 
   for (const { 0: output, index } of text.matchAll(/^Out\[\d+\]:.*(\n(?!In \[).+)*/gm)) {
-    setAside({ start: index, end: index + output.length, reason: "It is IPython's output." });
+    setAside({
+      start: index,
+      end: index + output.length,
+      reason: "It is IPython's output.",
+      isOutput: true,
+    });
   }
   text = text.replace(/^(In \[[\d ]*\]| +\.\.\.):/gm, (prompt) => " ".repeat(prompt.length));
   if (/^ *>>>/m.test(text)) {
     const outputs = /^( *(?:>>>|\.\.\.).*\n *)((?!>>>|\.\.\.)\S.*(?:\n(?! *>>>) *\S.*)*)/gm;
     for (const { 0: all, 1: prompted, index } of text.matchAll(outputs)) {
       const reason = "It has no “>>>”, so it is taken for the output of the line above.";
-      setAside({ start: index + prompted.length, end: index + all.length, reason });
+      setAside({ start: index + prompted.length, end: index + all.length, reason, isOutput: true });
     }
     text = text.replace(/^ *(>>>|\.\.\.)(?= |$)/gm, (prompt) => " ".repeat(prompt.length));
   }

@@ -48,7 +48,7 @@ const refuse = (value: Value): never => {
 
 /** Write a value as `str` does. */
 export function toText(value: Value, other: (value: Value) => string = refuse): string {
-  if (values.isDevice(value)) return value.deviceName;
+  if (values.isDevice(value) && value.deviceName === "cpu") return "cpu";
   return typeof value === "string" ? value : repr(value, other);
 }
 

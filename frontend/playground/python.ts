@@ -93,6 +93,8 @@ export function equal(first: Value, second: Value): boolean {
     (x) => values.isGlobal(x) && !/^torch\.\w*(\d|bool)$/.test(x.global),
   );
   assertSupported(!functions, refusal); // one function may have two names
+  const gpus = [a, b].every((x) => values.isDevice(x) && x.deviceName !== "cpu");
+  assertSupported(!gpus, refusal); // "cuda" and "cuda:0" are one device here, and unequal in torch
   if (types[0] !== types[1]) return false;
   if (Array.isArray(a) && Array.isArray(b)) {
     assertSupported(a.length === b.length || [...a, ...b].every(plainType), refusal);

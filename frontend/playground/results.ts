@@ -7,7 +7,7 @@ import { copy, create, hasFormat, type Kind, type Tensor, valueAt } from "../eng
 import { axesOf, demand, unsqueeze, wrap, wrapAll } from "../engine/views";
 import { tuple } from "../parts/text";
 import { afterCast, holdsExactly, LARGEST, promoted } from "./dtypes";
-import { unknown } from "./state";
+import { stateOf, unknown } from "./state";
 import { assertSupported, isTensor, numberIn, type Value } from "./values";
 
 export const computed = (shape: number[], like: Kind) => create(shape, unknown, like);
@@ -46,18 +46,17 @@ export function checkIndices(index: Tensor, low: number, size: number, ignored?:
   demand(outside === undefined, `Index ${outside} is outside an axis of size ${size}.`);
 }
 
-/** Check that a Python number can be stored in a dtype. torch's functions differ where it cannot. */
-export function checkStorable(
-  value: Value,
-  dtype: string,
-  by?: "masked_fill" | "assignment",
-): void {
+/**
+ * Check that a Python number can be stored in a dtype. Where it cannot, some of torch's functions
+ * raise and others round or wrap. `strict` says that this one is known to raise for float16.
+ */
+export function checkStorable(value: Value, dtype: string, strict = false): void {
   const number = numberIn(value) as number;
   const least = dtype === "uint8" ? 0 : -LARGEST[dtype];
   const endless = dtype.includes("float") && !Number.isFinite(number);
   if (dtype === "bool" || endless || (least <= number && number <= LARGEST[dtype])) return;
   const message = `${number} does not fit in ${dtype}, whose largest value is ${LARGEST[dtype]}.`;
-  assertSupported(dtype === "float16" && !!by, `${message} torch may raise.`);
+  assertSupported(dtype === "float16" && strict, `${message} torch may raise.`);
   demand(false, message);
 }
 
@@ -115,6 +114,13 @@ export function matmul(a: Tensor, b: Tensor): Tensor {
   const resultRows = a.shape.length > 1 ? a.shape.slice(-2, -1) : [];
   const resultColumns = b.shape.length > 1 ? b.shape.slice(-1) : [];
   const shape = [...batch, ...resultRows, ...resultColumns];
+  // torch multiplies the transposes when a matrix that requires grad meets a batch.
+  const isMatrix = a.shape.length === 2 || (a.shape.length === 3 && a.shape[0] === 1);
+  const transposes = isMatrix && b.shape.length > 2 && !!stateOf(a).requiresGrad;
+  assertSupported(
+    !transposes || (numel(shape) > 0 && !shape.slice(-2).includes(1)),
+    "The stride of its size-1 axis depends on whether the left side requires grad.",
+  );
   return computed(shape, { dtype: a.dtype, device: deviceOf([a, b]) });
 }
 

@@ -41,6 +41,7 @@ export function runStatement(m: Machine, node: Node): Value | undefined {
   try {
     if (node.unparsed) {
       m.report(node.unparsed.reason, node.unparsed.culprit ?? node);
+      if (node.unparsed.isOutput) return undefined;
       throw new Unsupported();
     }
     const execute = values.ownEntry(STATEMENTS, node.type);
@@ -151,6 +152,8 @@ function importNames(m: Machine, node: Node): void {
 }
 
 function branch(m: Machine, { parts }: Node): Value | undefined {
+  const bare = parts.some(({ type }, at) => type === "elif" && parts[at + 1].type === "Body");
+  assertSupported(!bare, "This is not valid Python: “elif” needs a condition.");
   for (const [at, part] of parts.entries()) {
     const taken = () => parts[at - 1].type === "else" || isTrue(evaluate(m, parts[at - 1]));
     if (part.type === "Body" && taken()) return void runAll(m, part);

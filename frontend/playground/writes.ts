@@ -141,7 +141,7 @@ export function assignItem(m: Machine, at: Node, x: Tensor, key: Value, value: V
   const read = subscript(x, key, !isTensor(value));
   const target = "copy" in read ? read.copy : { ...x, ...read };
   if (!isTensor(value)) {
-    checkStorable(value, x.dtype, "assignment");
+    checkStorable(value, x.dtype);
     assertSupported(!repeats(x), "Elements share a slot, so torch may refuse the write.");
     write(m, at, "copy" in read ? x : target, []);
     return;
@@ -206,7 +206,7 @@ const indexed: Check = (x, a) => {
 
 function filled(name: string): Check {
   return (x, a) => {
-    checkStorable(a.scalar(name), x.dtype);
+    checkStorable(a.scalar(name), x.dtype, numel(x.shape) > 1 && !repeats(x));
     return [];
   };
 }

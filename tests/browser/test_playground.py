@@ -163,5 +163,11 @@ def test_what_is_set_aside_can_be_put_to_real_torch(mount, capsys):
     printed = capsys.readouterr().out
     assert "forward_result: shape (3, 2), strides (1, 3)" in printed
     assert " result: shape (3,), strides (1,)" in printed
-    figure.get_by_role("textbox", name="PyTorch program").fill("torch.ones(2)")
+    box = figure.get_by_role("textbox", name="PyTorch program")
+    box.fill(">>> x = torch.ones(2, 3)\n>>> x.ravel()\ntensor([1., 1., 1., 1., 1., 1.])")
+    figure.get_by_text("Ask real torch").click()
+    expect(script).to_have_value(re.compile("ravel"))
+    exec(script.input_value(), {})
+    assert "result: shape (6,)" in capsys.readouterr().out
+    box.fill("torch.ones(2)")
     expect(figure.get_by_text("Ask real torch")).to_have_count(0)

@@ -1,4 +1,4 @@
-"""Run a program in Python, a top-level statement at a time, beside what the playground made of it."""
+"""Run a program in Python, a statement at a time, beside what the playground made of it."""
 
 import ast
 import contextlib

@@ -2,6 +2,8 @@
 
 `mystery(x)` changes all that `x` leads to. `keep(x)` returns it, and `later()` changes it then.
 """
+# A choice of the grammar cannot be wrapped.
+# ruff: noqa: E501
 
 import re
 from textwrap import indent
@@ -15,7 +17,7 @@ p = [2, -1]
 q = p
 d = {"n": 2, "p": p}
 """
-# Each <name> is replaced by a random choice from GRAMMAR[name].
+# Each <name> is replaced by a random choice from GRAMMAR[name]. A "|" starts a new line.
 GRAMMAR = {
     "int": """n; k; 1; 2; 4; -1; p[0]; q[-1]; len(q); d["n"]; d.get("k", 3); c.n; c.half; x.ndim
         y.size(-1); (<int> + <int>); (<int> // <int>); <int> % 3; -<int> ** 2; max(<int>, 1)

@@ -14,8 +14,9 @@ def playground(
     """Type PyTorch, and see each step's layout and whether it copies.
 
     The program is parsed in the browser and never run by Python, so it cannot see the notebook's
-    variables: start from `torch.arange`, `randn`, `tensor` or the like. `examples` become
-    buttons. With `page`, the program is kept in the page's address.
+    variables: start from `torch.arange`, `randn`, `tensor` or the like. A line that it does not
+    model is set aside by name. `examples` become buttons. With `page`, the program is kept in the
+    page's address.
 
     >>> playground("torch.arange(6).view(2, 3).t()")
     <playground figure>
