@@ -38,12 +38,12 @@ GRAMMAR = {
     "lazy": """(i * n for i in <ints>); map(f, <ints>); reversed(<ints>); d.values(); d.keys(); it
         zip(<ints>, <lazy>); enumerate(<ints>); d.items(); <ints>""",
     "tensor": """x; y; x; torch.ones(<int> % 5, 4); <tensor>.t(); <tensor>.reshape(<ints>); x[<int>]
-        <tensor>.view(*<ints>); <tensor>[:, :<int>]; <tensor> * <float>; <tensor> + <tensor>
+        <tensor>.view(*<ints>); <tensor>[:, :<int>]; (<tensor> * <float>); (<tensor> + <tensor>)
         model(<tensor>); model(x=<tensor>); <tensor>.contiguous(); <tensor>.half(); model.table
         model.first.weight; <tensor>.chunk(2)[0]; <tensor>.detach(); torch.cat([<tensor>, x])
         keep(<tensor>); <tensor>.swapaxes(0, -1); <tensor>.type(torch.float32); model.gain.data
         x[torch.arange(<int> % 5)]; model.layers[<int>](<tensor>); model.scaled(<tensor>); x.data""",
-    "any": """<int>; <ints>; <tensor>; <float>; p; d; c; model; f; None; "a"; it; [x, (p,)]; <test>
+    "any": """<int>; <ints>; <tensor>; <float>; p; d; c; model; f; None; "a"; it; [x, (p,)]; (<test>)
         {"a": <any>, **d}; {i: p for i in <ints>}; f"{n}-{p} {k=}" 'b'; str(<int>) + "\\n"
         (lambda: p.append(1)); (lambda: y); p.pop; {1, 2}; model.eval; x.t_""",
     "simple": """n = <int>; k = <int>; n += <int>; x = <tensor>; y = <tensor>; z = <tensor>; z = <any>
