@@ -13,4 +13,4 @@ export const { mountAll, mountOutput, render } = bundle(
 export default { render };
 
 /** For the tests that set it against torch. */
-export { trace } from "./program";
+export { follow, subset, trace } from "./tracing";
