@@ -18,6 +18,14 @@ export const CASTS: Record<string, string> = {
 };
 export const DTYPES = Object.values(CASTS);
 
+export const LARGEST: Record<string, number> = {
+  ...{ bool: 1, uint8: 255, int8: 127, int16: 2 ** 15 - 1, int32: 2 ** 31 - 1, int64: 2 ** 62 },
+  float16: 65504,
+  bfloat16: (2 - 2 ** -7) * 2 ** 127,
+  float32: (2 - 2 ** -23) * 2 ** 127,
+  float64: Number.MAX_VALUE,
+};
+
 export const isFloating = (dtype: string) => dtype.includes("float");
 
 /** Rank a dtype for promotion: bool, then the integers, then the floats. */
@@ -52,11 +60,18 @@ export function resultType(operands: Value[]): string {
   return types.reduce((kept, next) => (category(next) > category(kept) ? next : kept));
 }
 
+/** Tell whether a value is stored as it was written, and was not rounded to its dtype. */
+export const holdsExactly = (dtype: string, value: number) =>
+  !isFloating(dtype) || dtype === "float64" || Math.fround(value) === value;
+
 /** Return a value's text after a cast, if the cast surely keeps it. */
 export function afterCast(x: Tensor, text: string, dtype: string): string | undefined {
   const widens = promoted(x.dtype, dtype) === dtype && category(x.dtype) === category(dtype);
   // Whole numbers are exact up to 2²⁴ in float32, and up to 127 in int8.
   const exactUpTo = /64|32/.test(dtype) ? 2 ** 24 : 127;
   const limit = dtype === "bool" ? 1 : exactUpTo;
-  return widens || (/^\d+$/.test(text) && Number(text) <= limit) ? text : undefined;
+  const exact = Number.isNaN(Number(text)) || holdsExactly(x.dtype, Number(text));
+  return (widens && (exact || dtype === x.dtype)) || (/^\d+$/.test(text) && Number(text) <= limit)
+    ? text
+    : undefined;
 }
