@@ -8,6 +8,7 @@ import Notes from "reveal.js/plugin/notes";
 import "reveal.js/reveal.css";
 import { keepFitting } from "./fitting";
 import "./slides.css";
+import "./figures.css";
 
 const deck = new Reveal({
   width: 1280,
