@@ -78,6 +78,15 @@ def wrong_left_on_meta__trips_on_none(model):
     return sorted({*own, *left_on_meta(model)})
 
 
+def wrong_left_on_meta__one_name_in_each_module(model):
+    named = {}
+    for path, module in model.named_modules():
+        named.update(module.named_parameters(path, recurse=False))
+        named.update(module.named_buffers(path, recurse=False))
+        named.update({f"{path}.{name}".lstrip("."): x for name, x in vars(module).items()})
+    return sorted(name for name, x in named.items() if torch.is_tensor(x) and x.is_meta)
+
+
 def load_keeping_ties(model, state):
     new = {model.get_parameter(name): nn.Parameter(x) for name, x in state.items()}
     for module in model.modules():

@@ -76,6 +76,7 @@ def _spans(raw: Tensor, length: int, start: int, skipped: str = _METADATA) -> _S
     edge_cases=[
         (_file({"w": torch.tensor([1, 2], dtype=torch.uint8)}),),
         (_file({f"h.{n}": counting((n,)) for n in range(6)}, metadata=True),),  # one is empty
+        (_file({"w": counting((2,))}, padding=2**16),),
     ],
     section="safetensors-file",
     hints=[
@@ -103,6 +104,11 @@ def _spans(raw: Tensor, length: int, start: int, skipped: str = _METADATA) -> _S
             "outcome",
             lambda raw: _spans(raw, int(raw[0]), 8 + int(raw[0])),
             "A header of 256 bytes or more is cut short. Its length takes all 8 bytes.",
+        ),
+        Mistake(
+            "values",
+            lambda raw: _spans(raw, _length(raw[:2]), 8 + _length(raw[:2])),
+            "Only the first 2 bytes of the header's length are read. It takes all 8.",
         ),
     ],
 )
@@ -232,6 +238,13 @@ def _copied(raw: Tensor, start: int, dtype: torch.dtype, shape: Shape) -> Tensor
             "outcome",
             lambda raw, start, dtype, shape: torch.frombuffer(raw, dtype=dtype),
             "frombuffer does not take a tensor. It takes raw.numpy(), which has the same memory.",
+        ),
+        Mistake(
+            "outcome",
+            lambda raw, start, dtype, shape: torch.frombuffer(
+                raw.numpy(), dtype=dtype, offset=start
+            )[: prod(shape)].view(shape),
+            "With no count, frombuffer takes all the bytes that follow. Give it a count.",
         ),
         Mistake(
             "values",

@@ -37,14 +37,14 @@ def _holdings_case(draw: Draw) -> tuple[dict[str, tuple[str, str]]]:
 
 
 def _on_a_model(answer: Callable[[nn.Module], Any], holdings: dict[str, tuple[str, str]]) -> Any:
-    """Build a model that holds a tensor of each kind and device. A "tie" repeats the one before."""
+    """Build a model that holds a tensor of each kind and device. A tie repeats the one before."""
     model, x = nn.Module(), torch.empty(0)
     for name, (kind, device) in holdings.items():
         module, last = _owner(model, name)
         if kind == "None":  # as the bias of Linear(bias=False) is
             module.register_parameter(last, None)
             continue
-        if kind != "tie":
+        if kind not in ("tie", "tied buffer"):
             x = torch.empty(2, device=device)
         if kind == "parameter":
             x = nn.Parameter(x)
@@ -57,7 +57,7 @@ def _on_a_model(answer: Callable[[nn.Module], Any], holdings: dict[str, tuple[st
 
 def _registered(model: nn.Module, remove_duplicate: bool = False) -> _State:
     parameters: _State = dict(model.named_parameters(remove_duplicate=remove_duplicate))
-    return parameters | dict(model.named_buffers())
+    return parameters | dict(model.named_buffers(remove_duplicate=remove_duplicate))
 
 
 def _attributes(model: nn.Module, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -80,6 +80,8 @@ def _on_meta(named: dict[str, Any]) -> list[str]:
         ({"weight": ("parameter", "meta"), "bias": ("None", "no device")},),
         ({"_mask": ("attribute", "meta"), "_gain": ("unsaved buffer", "meta")},),
         ({"embed.weight": ("parameter", "meta"), "head.weight": ("tie", "meta")},),
+        ({"a": ("parameter", "meta"), "b": ("tie", "meta")},),
+        ({"embed.wave": ("unsaved buffer", "meta"), "head.wave": ("tied buffer", "meta")},),
         ({"a": ("unsaved buffer", "meta"), "b": ("buffer", "meta"), "c": ("buffer", "cpu")},),
         ({"block.norm.wave": ("attribute", "meta"), "block.wave": ("attribute", "cpu")},),
     ],
@@ -108,7 +110,16 @@ def _on_meta(named: dict[str, Any]) -> list[str]:
         Mistake(
             "values",
             lambda model: _on_meta(_registered(model, True) | dict(_attributes(model))),
-            "A tied parameter is listed under one name only. Pass remove_duplicate=False.",
+            "A tensor with two names is listed under only one. Pass remove_duplicate=False.",
+        ),
+        Mistake(
+            "values",
+            lambda model: _on_meta(
+                dict(model.named_parameters(remove_duplicate=False))
+                | dict(model.named_buffers())
+                | dict(_attributes(model))
+            ),
+            "A shared buffer is listed once. named_buffers takes remove_duplicate=False too.",
         ),
         Mistake(
             "values",

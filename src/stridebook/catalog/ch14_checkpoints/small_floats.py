@@ -8,6 +8,7 @@ from itertools import product
 from math import ceil
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from stridebook.catalog._shared import wavy
@@ -43,6 +44,11 @@ def _scales(weight: Tensor, block: Shape, measure: Callable[[Tensor], Tensor] = 
 
 def _whole_blocks_only(weight: Tensor, block: Shape) -> Tensor:
     return _scales(weight, block)[: len(weight) // block[0], : weight.shape[1] // block[1]]
+
+
+def _padded_with_abs_last(weight: Tensor, block: Shape) -> Tensor:
+    padded = F.pad(weight, (0, -weight.shape[1] % block[1], 0, -len(weight) % block[0]))
+    return _scales(padded, block, lambda x: x.max().abs())
 
 
 @exercise(
@@ -81,6 +87,16 @@ def _whole_blocks_only(weight: Tensor, block: Shape) -> Tensor:
             "values",
             lambda weight, block: _scales(weight, block, lambda x: x.max().abs()),
             "abs comes after the maximum, so a large negative weight is missed. Take abs first.",
+        ),
+        Mistake(
+            "values",
+            _padded_with_abs_last,
+            "A negative weight loses to a smaller one, or to the padding. Take abs before amax.",
+        ),
+        Mistake(
+            "values",
+            lambda weight, block: _scales(weight * (weight.abs() > 1e-30), block),
+            "A block of tiny weights is taken for a block of zeros. Compare with 0 exactly.",
         ),
     ],
 )
