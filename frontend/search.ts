@@ -3,13 +3,13 @@
 import MiniSearch from "minisearch";
 import { readAddress } from "./parts/address";
 import { type Child, fill, h } from "./parts/dom";
-import { type Entry, matches } from "./parts/messages";
+import { containing, type Entry, match } from "./parts/messages";
 import { reading } from "./parts/readings";
 import { withCode } from "./parts/text";
 
 type Passage = [address: string, title: string, heading: string, text: string];
 
-const ERRORS = "book/reference/errors.html";
+const ERRORS = "book/reference/errors";
 const MAX_RESULTS = 30;
 const MAX_WORDS = 40; // from the end of a traceback, where its message is
 const EXCERPT = 220; // characters
@@ -32,31 +32,65 @@ function excerpt(text: string, terms: string[]): Child {
   return [from > 0 && "… ", shown, from + EXCERPT / 3 < parts.length && " …"];
 }
 
-function item([address, title, heading]: Passage, told: Child, href = address): HTMLElement {
-  const link = h("a", { href }, title === heading ? title : `${title} › ${heading}`);
+function item([address, title, heading]: Passage, told: Child): HTMLElement {
+  const link = h("a", { href: address }, title === heading ? title : `${title} › ${heading}`);
   return h("li", {}, link, h("p", { class: "context" }, told));
 }
 
-function results(query: string, passages: Passage[], entries: Entry[]): HTMLElement[] {
-  const listed = new Set<Passage>();
-  const errors = matches(query, entries).flatMap(({ entry, message }) => {
-    const passage = passages.find(([address]) => address === `${ERRORS}#${entry.anchor}`);
-    if (!passage) return [];
-    listed.add(passage);
-    const said = reading(message);
-    const told = [said && [h("b", {}, withCode(said)), " "], excerpt(passage[3], [])];
-    return item(passage, told, `${ERRORS}?${new URLSearchParams({ q: message })}#${entry.anchor}`);
-  });
+const addressOf = ({ topic, anchor }: Entry) => `${ERRORS}/${topic}.html#${anchor}`;
 
+/** List the entry whose wording is in the query, or else those whose wording holds the query. */
+function errorsFor(query: string, passages: Passage[], entries: Entry[]): HTMLElement[] {
+  const matched = match(query, entries);
+  const addresses = (matched ? [matched.entry] : containing(query, entries)).map(addressOf);
+  const said = matched && reading(matched.message);
+  const numbers = said && [h("b", {}, withCode(said)), " "];
+  return passages
+    .filter(([address]) => addresses.includes(address))
+    .map((passage) => item(passage, [numbers, excerpt(passage[3], [])]));
+}
+
+/** Search the rest of the book. An entry that merely shares some words is another error's. */
+function sectionsFor(query: string, passages: Passage[], entries: Entry[]): HTMLElement[] {
+  const leftOut = new Set(entries.map(addressOf));
   const index = new MiniSearch({ fields: ["heading", "text"], tokenize: words });
-  index.addAll(passages.map(([, , heading, text], id) => ({ id, heading, text })));
-  const asked = words(query).slice(-MAX_WORDS);
-  const options = { boost: { heading: 4 }, prefix: (term: string) => term.length > 3 };
-  const hits = index.search(asked.join(" "), options).filter(({ id }) => !listed.has(passages[id]));
-  const others = hits
+  for (const [id, [address, , heading, text]] of passages.entries()) {
+    if (!leftOut.has(address)) index.add({ id, heading, text });
+  }
+  const asked = words(query).slice(-MAX_WORDS).join(" ");
+  const hits = index.search(asked, {
+    boost: { heading: 4 },
+    prefix: (term) => term.length > 3,
+    // A word that the book lacks may be misspelt. Two letters that are swapped count as two edits.
+    fuzzy: (term) => term.length > 4 && !index.search(term).length && (term.length > 6 ? 2 : 1),
+  });
+  return hits
     .slice(0, MAX_RESULTS)
     .map(({ id, terms }) => item(passages[id], excerpt(passages[id][3], terms)));
-  return [...errors, ...others];
+}
+
+function results(query: string, passages: Passage[], entries: Entry[]): Child {
+  const errors = errorsFor(query, passages, entries);
+  const sections = sectionsFor(query, passages, entries);
+  const list = (items: HTMLElement[]) => items.length > 0 && h("ul", { class: "search" }, items);
+  const say = (...text: Child[]) => h("p", { role: "status" }, text);
+  if (match(query, entries)) return [say("Best matches first."), list([...errors, ...sections])];
+
+  const parts = errors.length > 0 && [
+    h("p", {}, "Error messages that contain those words:"),
+    list(errors),
+  ];
+  // Nothing marks a bare message as one, so any phrase may be.
+  const isUnlisted = !errors.length && (words(query).length > 1 || /error/i.test(query));
+  const advice = h("a", { href: `${ERRORS}.html#if-your-message-is-not-listed` }, "what to do");
+  const lack = ["If that is an error message, the error index does not have it. Here is ", advice];
+  const notice = isUnlisted && h("p", {}, h("b", {}, lack, "."));
+  const summary = sections.length
+    ? "Sections that share words with it, best first."
+    : "No section has those words.";
+  return words(query).length > 1
+    ? [notice, parts, say(summary), list(sections)]
+    : [notice, say(summary), list(sections), parts];
 }
 
 /** The build appends a call of this, with the book's text. */
@@ -67,21 +101,7 @@ function showResults({ passages, entries }: { passages: Passage[]; entries: Entr
     if (!query || !place) return;
     for (const box of document.querySelectorAll<HTMLInputElement>("input[name=q]"))
       box.value = query;
-    const found = results(query, passages, entries);
-    const unlisted = h(
-      "a",
-      { href: `${ERRORS}#if-your-message-is-not-listed` },
-      "Here is what to do",
-    );
-    const isUnlisted = /error/i.test(query) && query.length > 40 && !matches(query, entries).length;
-    const summary = h(
-      "p",
-      { role: "status" },
-      found.length ? "Best matches first." : "Nothing in the book has those words.",
-    );
-    const advice =
-      isUnlisted && h("p", {}, "The error index does not list that message. ", unlisted, ".");
-    fill(place, summary, advice, h("ul", { class: "search" }, found));
+    fill(place, results(query, passages, entries));
   });
 }
 

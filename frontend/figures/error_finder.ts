@@ -1,12 +1,19 @@
-/** Paste an error, and get its entry. In the web book, the entry then reads the reader's numbers. */
+/** Paste an error, and get a link to its entry, with what its numbers say. */
 
 import { readAddress } from "../parts/address";
-import { fill, h, status } from "../parts/dom";
-import { type Entry, type Match, matches } from "../parts/messages";
+import { type Child, fill, h, status } from "../parts/dom";
+import { containing, type Entry, match } from "../parts/messages";
+import { openInLab } from "../parts/notebook_links";
 import { reading } from "../parts/readings";
 import { withCode } from "../parts/text";
 
-export default ({ entries }: { entries: Entry[] }) => {
+interface State {
+  entries: Entry[];
+  /** The name of each topic's page, by its anchor. */
+  topics: Record<string, string>;
+}
+
+export default ({ entries, topics }: State) => {
   const root = document.documentElement.dataset.content_root; // Sphinx's mark
   const input = h("textarea", {
     rows: 3,
@@ -15,35 +22,49 @@ export default ({ entries }: { entries: Entry[] }) => {
     oninput: show,
   });
   const found = status();
-  let notes: HTMLElement[] = [];
 
-  function result({ entry, message }: Match): HTMLElement {
-    const said = reading(message);
-    if (said) {
-      const note = h("p", { class: "sb-reading" }, h("b", {}, "Your numbers. "), withCode(said));
-      document.getElementById(entry.anchor)?.firstElementChild?.after(note);
-      notes.push(note);
+  function link({ topic, heading, anchor, labAnchor }: Entry): HTMLElement {
+    if (root) return h("a", { href: `errors/${topic}.html#${anchor}` }, heading);
+    const inNotebook = h("a", { href: `errors/${topic}.ipynb#${labAnchor}` }, heading);
+    openInLab(inNotebook);
+    return inNotebook;
+  }
+
+  function answer(text: string): Child {
+    const matched = match(text, entries);
+    if (matched) {
+      const said = reading(matched.message);
+      const numbers = [h("b", {}, "Your numbers. "), withCode(said)];
+      return [h("p", {}, link(matched.entry)), said && h("p", { class: "sb-reading" }, numbers)];
     }
-    const link = h("a", { href: `#${root ? entry.anchor : entry.labAnchor}` }, entry.heading);
-    return h("p", {}, link, said && [h("br"), withCode(said)]);
+    const items = containing(text, entries).map((entry) => h("li", {}, link(entry)));
+    if (items.length) {
+      const advice = "That is a part of these entries' messages. Paste the whole of yours.";
+      return [h("p", {}, advice), h("ul", {}, items)];
+    }
+    const advice =
+      "The index does not have that error. See “If your message is not listed”, below.";
+    return h("p", {}, advice);
   }
 
   function show() {
-    for (const note of notes) note.remove();
-    notes = [];
-    const results = matches(input.value, entries).map(result);
-    const href = `${root}search.html?${new URLSearchParams({ q: input.value.trim().slice(-300) })}`;
-    const search = root && [", or ", h("a", { href }, "search the book for it")];
-    const advice = [
-      "No entry has that wording. See “If your message is not listed”, below",
-      search,
-      ".",
-    ];
-    fill(found, results.length ? results : input.value.trim() && advice);
+    const text = input.value.trim();
+    fill(found, text && answer(text));
   }
 
-  input.value = (root && readAddress("q")) || "";
+  /** The address of an entry or a topic on this page leads on to the topic's own page. */
+  function forward() {
+    const anchor = location.hash.slice(1);
+    const topic = entries.find((entry) => entry.anchor === anchor)?.topic;
+    const page = topic ?? (Object.hasOwn(topics, anchor) && topics[anchor]);
+    if (page) location.replace(`errors/${page}.html#${anchor}`);
+  }
+
+  if (root) {
+    addEventListener("hashchange", forward);
+    forward();
+    input.value = readAddress("q") ?? "";
+  }
   show();
-  if (input.value) setTimeout(() => document.querySelector(":target")?.scrollIntoView());
   return [input, found];
 };

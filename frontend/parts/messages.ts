@@ -1,6 +1,7 @@
-/** From a pasted message or traceback to the entries of the error index. */
+/** From a pasted message or traceback to the entry of the error index. */
 
 export interface Entry {
+  topic: string;
   heading: string;
   anchor: string;
   labAnchor: string;
@@ -14,25 +15,38 @@ export interface Match {
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colours
-const COLOURS = /\u001b?\[[\d;]*m/g;
-const GAP = /\[\\s\\S].*?\?/g; // in a pattern, the part that varies
+const COLOURS = /\u001b\[[\d;]*m|\[\d+(;\d+)*m/g;
+const GAP = ".{0,80}?"; // in a pattern, the part that varies
+// torchrun ends its log with a ChildFailedError, which says only that an earlier one happened.
+const EXCEPTION = /\b(?!ChildFailed)[A-Z]\w*(Error|Exception): |^[A-Z]\w*Error$/gm;
 
-/** Best first: those of the last exception in a traceback, and then by the longest wording. */
-export function matches(pasted: string, entries: Entry[]): Match[] {
+/** Take the last error of a traceback, on one line. Its code and earlier errors are left out. */
+function lastError(pasted: string): string {
   const text = pasted.replace(COLOURS, "").replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
-  const lastError = [...text.matchAll(/\b[A-Z]\w*Error: /g)].at(-1)?.index ?? 0;
-  const found = entries.flatMap((entry) =>
-    entry.patterns.flatMap((pattern) => {
-      const at = [...text.matchAll(new RegExp(pattern, "gi"))].at(-1)?.index;
-      if (at === undefined) return [];
-      const message = text.slice(Math.max(at - 100, 0), at + 300).replace(/\s+/g, " ");
-      return {
-        entry,
-        message,
-        rank: pattern.replace(GAP, "").length + 1000 * Number(at >= lastError),
-      };
-    }),
-  );
-  found.sort((a, b) => b.rank - a.rank);
-  return found.filter((match, at) => found.findIndex((m) => m.entry === match.entry) === at);
+  const start = [...text.matchAll(EXCEPTION)].at(-1)?.index ?? 0;
+  return text.slice(start).replace(/\s+/g, " ").trim();
+}
+
+/** Find the entry with the longest wording that fits, as `entry_for` does in Python. */
+export function match(pasted: string, entries: Entry[]): Match | undefined {
+  const text = lastError(pasted);
+  let best: Match | undefined;
+  let longest = 0;
+  for (const entry of entries) {
+    for (const pattern of entry.patterns) {
+      const length = pattern.replaceAll(GAP, "").length;
+      const at = length > longest ? text.search(new RegExp(pattern, "i")) : -1;
+      if (at < 0) continue;
+      best = { entry, message: text.slice(Math.max(at - 100, 0), at + 300) };
+      longest = length;
+    }
+  }
+  return best;
+}
+
+/** List the entries with a wording that holds all of the text, which may be a part of a message. */
+export function containing(pasted: string, entries: Entry[]): Entry[] {
+  const text = lastError(pasted).replace(EXCEPTION, "").toLowerCase();
+  const holdsText = (pattern: string) => pattern.replaceAll("\\", "").toLowerCase().includes(text);
+  return /\w{4}/.test(text) ? entries.filter((entry) => entry.patterns.some(holdsText)) : [];
 }

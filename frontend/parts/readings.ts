@@ -8,32 +8,38 @@ type Reading = [RegExp, (...groups: number[][]) => string | false];
 
 const withoutOnes = (shape: number[]) => String(shape.filter((size) => size !== 1));
 
+/** The message merges the input's leading axes, so only the reader knows their batch size. */
 function product([rows, columns]: number[], [inputs, outputs]: number[]): string {
+  const said = [`Each row has ${columns} features, and the layer takes ${inputs}.`];
   const per = inputs / columns;
-  const resize = `build the layer with \`in_features=${columns}\``;
-  if (Number.isInteger(per) && rows % per === 0 && per > 1 && columns > 1) {
-    const samples = `${rows} rows of ${columns} make ${rows / per} of ${inputs}`;
-    // A square image settles it. Other sizes often divide by chance, as powers of 2 do.
-    if ([1, 3].includes(per / columns))
-      return `A flatten is missing: ${samples}. Use \`x.flatten(1)\` before the layer.`;
-    return `If your batch size is ${rows}, ${resize}. If it is ${rows / per}, the input needs \`flatten(1)\`: ${samples}.`;
+  if (Number.isInteger(per) && per > 1 && rows % per === 0) {
+    said.push(
+      `If your batch size is ${rows}, a flatten will not help.`,
+      `If it is ${rows / per}, see the causes on \`flatten\`: ${rows} rows of ${columns} make ${rows / per} of ${inputs}.`,
+    );
+  } else if (columns === outputs) {
+    said.push(
+      `Both have ${columns} columns. A plain \`@\` needs a transpose, and a layer may have its two sizes swapped.`,
+    );
   }
-  if (columns === outputs) {
-    return `Both have ${columns} columns, so the second needs a transpose, or the layer's two sizes are swapped.`;
-  }
-  if (rows % inputs === 0) {
-    return `The layer takes ${inputs} features, and the input's last size is ${columns}. The ${inputs} may be on another axis, which should move last. If not, ${resize}.`;
-  }
-  return `Each row has ${columns} features, and the layer takes ${inputs}. If the input is right, ${resize}.`;
+  if (rows % inputs === 0) said.push(`The ${inputs} may be on another axis of the input.`);
+  said.push(`Only if the input is right, build the layer with \`in_features=${columns}\`.`);
+  return said.join(" ");
 }
 
 function channels([wanted]: number[], shape: number[]): string | false {
-  if (shape.at(-1) === wanted) return `Your ${wanted} channels are last. Use \`movedim(-1, 1)\`.`;
+  if (shape.at(-1) === wanted) {
+    return `If your channels are last, use \`movedim(-1, 1)\`. If that ${wanted} is a width or a length, do not.`;
+  }
   if (shape[0] === 1 && wanted === 1) {
     return `If ${shape[1]} is your batch size, the channel axis is missing. Use \`unsqueeze(1)\`.`;
   }
-  if (wanted === 3 && shape[1] === 1) return "The image is grey, and the model wants colour.";
-  return wanted === 3 && shape[1] === 4 && "The image has a fourth channel, for transparency.";
+  if (wanted === 3 && shape[1] === 1) return "The input has 1 channel, as a grey image does.";
+  return (
+    wanted === 3 &&
+    shape[1] === 4 &&
+    "The input has 4 channels, as an image with transparency does."
+  );
 }
 
 function invalidShape(shape: number[], [count]: number[]): string {
@@ -56,7 +62,7 @@ const READINGS: Reading[] = [
     /input batch_size \((\d+)\) to match target batch_size \((\d+)\)/,
     ([rows], [labels]) =>
       rows % labels === 0 &&
-      `Each of your ${labels} samples has become ${rows / labels} rows. Look for a \`view(-1, ...)\` with too few features, or for labels that were not flattened.`,
+      `There are ${rows / labels} rows of scores for each label. Look for a \`view(-1, ...)\` with too few features, or for labels that were not flattened.`,
   ],
   [
     /target size \(torch.Size\(\[(.*?)\]\)\).*?input size \(torch.Size\(\[(.*?)\]/i,
@@ -69,7 +75,7 @@ const READINGS: Reading[] = [
     (wanted, got) =>
       (wanted[0] === got[1] &&
         wanted[1] === got[0] &&
-        "Your state has the batch first. Swap its first two axes.") ||
+        `If your batch size is ${got[0]}, the state has the batch first, and its first two axes should swap.`) ||
       (wanted[0] === got[0] &&
         wanted[2] === got[2] &&
         `The input has a batch of ${wanted[1]}, and the state of ${got[1]}. If ${wanted[1]} is your length, set \`batch_first=True\`.`),
@@ -85,7 +91,7 @@ const READINGS: Reading[] = [
     /Target (-?\d+) is out of bounds/,
     ([label]) =>
       label < 0 || label === 255
-        ? `If ${label} marks places to be left out, pass \`ignore_index=${label}\`.`
+        ? `If ${label} marks places to be left out, pass \`ignore_index=${label}\`. If it is a class, renumber it.`
         : `Axis 1 of your logits has at most ${label} classes, and this label needs ${label + 1}.`,
   ],
   [
@@ -100,9 +106,11 @@ const READINGS: Reading[] = [
     /shape torch.Size\(\[(.*?)\]\) from checkpoint.*?torch.Size\(\[(.*?)\]/,
     (saved, own) =>
       (String(saved.toReversed()) === String(own) &&
-        "The saved weight is the transpose of the model's.") ||
+        "The saved shape is the model's, reversed. It may be a transpose.") ||
+      (saved.includes(0) && "The saved tensor is empty, as a rank's shard can be.") ||
+      (own.includes(0) && "The model's tensor is empty, as it can be once it is sharded.") ||
       (String(saved.slice(1)) === String(own.slice(1)) &&
-        `Only the first size differs: it was saved with ${saved[0]} outputs or tokens, and the model has ${own[0]}.`),
+        `Only the first size differs: ${saved[0]} in the file, and ${own[0]} in the model.`),
   ],
 ];
 

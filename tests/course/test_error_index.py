@@ -1,76 +1,133 @@
-"""The error index must stay true to the messages that torch really gives."""
+"""The error index must stay true to the messages that torch gives, and its repairs be right."""
 
+import ast
 import re
+from typing import NamedTuple
 
 import nbformat
 import pytest
+import torch
 
 from stridebook.course.content import ROOT
-from stridebook.messages import ENTRIES, entry_for
+from stridebook.headings import web_anchor
+from stridebook.messages import ENTRIES, PAGE, TITLES, entry_for
+from stridebook.widgets import error_finder
 
-CELLS = nbformat.read(ROOT / "book" / "reference" / "errors.ipynb", as_version=4).cells
-COMMONEST = [
-    "view size is not compatible with input tensor's size and stride",
-    "shape … is invalid for input of size",
-    "must match the size of tensor b … at non-singleton dimension",
-    "expected 4D input (got 3D input)",
-    "expected m1 and m2 to have the same dtype",
-    "expected scalar type Float but found Half",
-    "Expected all tensors to be on the same device",
-]
+RELEASED_ANCHORS = (ROOT / "tests/released/856dff6/error_anchors.txt").read_text("utf-8").split()
 
 
-def entries():
-    """Each third-level heading, with the cells from it up to the next heading."""
-    found, current = [], []
-    for cell in CELLS:
-        if cell.cell_type == "markdown" and cell.source.startswith("#"):
-            current = []
-            if cell.source.startswith("### "):
-                found.append((cell.source.splitlines()[0].removeprefix("### "), current))
-        current.append(cell)
+class Section(NamedTuple):
+    """An entry, as its page has it."""
+
+    topic: str
+    heading: str
+    imports: str
+    cells: list
+
+    @property
+    def causes(self):
+        """Pair each cell that raises with its repair."""
+        code = [cell for cell in self.cells if cell.cell_type == "code"]
+        return list(zip(code[::2], code[1::2], strict=True))
+
+
+def cells_of(topic):
+    return nbformat.read(ROOT / PAGE / f"{topic}.ipynb", as_version=4).cells
+
+
+def sections_of(topic):
+    found, imports = [], ""
+    for cell in cells_of(topic)[1:]:
+        if cell.cell_type == "markdown" and cell.source.startswith("## "):
+            found.append(Section(topic, cell.source.splitlines()[0][3:], imports, []))
+        if found:
+            found[-1].cells.append(cell)
+        else:
+            imports = cell.source
     return found
 
 
-def code_in(cells):
-    return [cell for cell in cells if cell.cell_type == "code"]
+def message_of(cause):
+    return cause.outputs[-1].evalue
 
 
-RUN = [(heading, cells) for heading, cells in entries() if code_in(cells)]
-each_entry = pytest.mark.parametrize(("heading", "cells"), RUN, ids=[h[:40] for h, _ in RUN])
+SECTIONS = [section for topic in TITLES for section in sections_of(topic)]
+RUN = [section for section in SECTIONS if section.causes]
+each_entry = pytest.mark.parametrize("entry", RUN, ids=[entry.heading[:40] for entry in RUN])
 
 
-def test_the_page_and_the_table_of_wordings_have_the_same_entries():
-    headings = [heading for heading, _ in entries()]
-    assert headings == [entry.heading for entry in ENTRIES]
-    assert len({entry.anchor for entry in ENTRIES}) == len(headings) and len(RUN) >= 70
-    assert set(COMMONEST) <= set(headings)
+def test_the_pages_and_the_table_of_wordings_have_the_same_entries():
+    assert [section[:2] for section in SECTIONS] == [entry[:2] for entry in ENTRIES]
+    assert len({entry.anchor for entry in ENTRIES}) == len(ENTRIES)
+    assert {path.stem for path in (ROOT / PAGE).glob("*.ipynb")} == set(TITLES)
+    front = "".join(cell.source for cell in nbformat.read(ROOT / f"{PAGE}.ipynb", 4).cells)
+    for topic, title in TITLES.items():
+        assert cells_of(topic)[0].source.startswith(f"# {title}\n")
+        assert f"[{title}](errors/{topic}.ipynb)" in front
 
 
-def test_an_entry_has_several_causes_and_says_if_it_is_not_run():
-    for heading, cells in entries():
-        text = "".join(cell.source for cell in cells)
-        assert ("**Other causes.**" if code_in(cells) else "*Not run here.*") in text, heading
+def test_every_released_anchor_is_still_on_the_front_page():
+    anchors = re.findall(r'id="([\w-]+)"', error_finder().html())
+    for cell in nbformat.read(ROOT / f"{PAGE}.ipynb", 4).cells:
+        anchors += map(web_anchor, re.findall("^#+ (.*)", cell.source, re.M))
+    assert set(RELEASED_ANCHORS) <= set(anchors)
 
 
-@each_entry
-def test_the_heading_occurs_in_the_stored_error(heading, cells):
-    pattern = ".+".join(re.escape(part.strip()) for part in heading.split("…"))
-    assert re.search(pattern, code_in(cells)[0].outputs[-1].evalue, re.DOTALL)
-
-
-@each_entry
-def test_an_entry_runs_on_its_own_and_its_error_leads_back_to_it(heading, cells):
-    cause, probe, repair = code_in(cells)
-    exec(code_in(CELLS)[1].source, names := {})
-    with pytest.raises(Exception) as raised:
-        exec(cause.source, names)
-    assert entry_for(str(raised.value)).heading == heading
-    exec(probe.source, names)
-    exec(repair.source, names)
+def test_only_errors_that_depend_on_the_machine_are_not_run():
+    for section in SECTIONS:
+        if not section.causes:
+            assert "*Not run here" in section.cells[0].source
+            assert section.topic == "cuda" or "allocate memory" in section.heading
 
 
 @each_entry
-def test_an_entry_shows_its_probe_and_repair_and_links_to_a_section(heading, cells):
-    assert all(cell.outputs for cell in code_in(cells))
-    assert re.search(r"\]\(\.\./\.\./notebooks/\w+\.ipynb#[\w-]+\)", cells[-1].source)
+def test_each_cause_has_a_cell_that_raises_and_a_repair_of_its_own(entry):
+    kinds = []
+    for cell in entry.cells[1:]:
+        kinds.append("code" if cell.cell_type == "code" else re.search(r"\w+", cell.source)[0])
+    assert re.fullmatch("(Cause code Repair code ?)+(Explained)?", " ".join(kinds))
+    pattern = ".+".join(re.escape(part.strip()) for part in entry.heading.split("…"))
+    assert any(re.search(pattern, message_of(cause), re.DOTALL) for cause, _ in entry.causes)
+
+
+@each_entry
+def test_one_probe_prints_something_else_for_each_cause(entry):
+    probes = [re.findall(r"print\(.*  # probe", cause.source) for cause, _ in entry.causes]
+    assert len(probes[0]) == 1 and all(probe == probes[0] for probe in probes)
+    printed = [cause.outputs[0].text for cause, _ in entry.causes]
+    assert len(set(printed)) == len(printed)
+
+
+def holds_more_than_zeros(value):
+    if isinstance(value, list | tuple):
+        return any(map(holds_more_than_zeros, value))
+    return bool(torch.as_tensor(value).any())
+
+
+@each_entry
+def test_each_cause_leads_to_its_entry_and_its_repair_agrees_with_a_reference(entry):
+    for cause, repair in entry.causes:
+        exec(entry.imports, names := {})
+        with pytest.raises(Exception) as raised:
+            exec(cause.source, names)
+        assert entry_for(str(raised.value)).heading == entry.heading
+
+        *steps, last = ast.parse(repair.source).body
+        assert ast.unparse(last.value.func) == "assert_close"
+        result, reference = map(ast.unparse, last.value.args)
+        assert result != reference
+        exec("\n".join(map(ast.unparse, [*steps, last])), names)
+        assert holds_more_than_zeros(eval(reference, names)), "zeros hide a wrong order or scale"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "linalg.inv: A must be batches of square matrices, but they are 3 by 4 matrices",
+        "Expected a 'cuda' device type for generator but found 'cpu'",
+        "list index out of range",
+        "grid_sampler(): expected grid to have size 2 in last dimension",
+    ],
+)
+def test_an_error_that_only_shares_words_has_no_entry(message):
+    assert entry_for(message) is None

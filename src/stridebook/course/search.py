@@ -5,6 +5,7 @@ from pathlib import Path
 
 from docutils import nodes
 
+from stridebook import messages
 from stridebook.widgets.figures.error_finder import entries
 from stridebook.widgets.script import SCRIPT
 
@@ -13,11 +14,16 @@ _TEXT = (nodes.paragraph, nodes.literal_block, nodes.term)
 
 
 def passages(page: str, tree: nodes.document) -> list[list[str]]:
-    """For each section: its address, its page's title, its heading, and its own text."""
+    """List each section's address, its page's title, its heading, and its own text.
+
+    An entry of the error index is found by its wordings alone, so it keeps only its opening.
+    """
     found: list[list[str]] = []
     for section in tree.findall(nodes.section):
         own = [child for child in section.children if not isinstance(child, nodes.section)]
         blocks = [b for child in own for b in child.findall(_is_searched)]
+        if page.startswith(f"{messages.PAGE}/"):
+            blocks = blocks[:1]
         names = [s.get("fullname", "") for c in own for s in c.findall(nodes.TextElement)]
         text = " ".join(" ".join([*names, *(block.astext() for block in blocks)]).split())
         heading = section[0].astext()
