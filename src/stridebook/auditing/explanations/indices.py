@@ -10,12 +10,14 @@ from stridebook.auditing.calls import Call, dtype, names, shape
 from stridebook.auditing.explanations.registry import Why, explains
 from stridebook.auditing.history import History
 
+IGNORED = (-100, -1, 255)  # the usual marks for a place that has no label
+
 
 def _out_of_range(index: Tensor, size: int, what: str, lowest: int = 0) -> Iterator[Why]:
     for value in index[(index < lowest) | (index >= size)][:1].tolist():
         repair = "count from 0, and check that this index is meant for this axis."
-        if value == -100:
-            repair = "-100 marks an ignored label: clamp it for the lookup, and mask the result."
+        if value in IGNORED:
+            repair = f"if {value} marks an ignored label, look up 0 there and mask the result."
         yield Why(f"the index holds {value}, and {what} has size {size}.", repair, "index-range")
 
 
@@ -28,9 +30,13 @@ def _not_integers(index: Tensor) -> Iterator[Why]:
 @explains(names("embedding"))
 def _embedding(call: Call, _: History) -> Iterator[Why]:
     ids, table = call.tensors[:2]
-    yield from _not_integers(ids)
+    for why in _not_integers(ids):
+        yield why._replace(repair="use .long() for ids; measurements need a Linear instead.")
     for why in _out_of_range(ids, len(table), "the table"):
-        yield why._replace(repair="number the ids from 0, or give the table a row for every id.")
+        repair = "number the ids from 0, or give the table a row for every id."
+        if (ids < 0).any():
+            repair = "a negative id is a label's mark for padding: pass the inputs, not the labels."
+        yield why._replace(repair=repair)
 
 
 @explains(names("gather scatter scatter_add scatter_reduce index_select index_add"))
@@ -43,7 +49,9 @@ def _gather(call: Call, _: History) -> Iterator[Why]:
             conflict = f"the index, {shape(index)}, must have the rank of the input, {shape(x)}."
             repair = "give it the shape that you want back, with unsqueeze and expand."
             if shape(index) == shape(x)[:axis] + shape(x)[axis + 1 :]:
-                repair = f"use index.unsqueeze({axis})."
+                repair = (
+                    f"for one pick along axis {axis} in each place, use index.unsqueeze({axis})."
+                )
             yield Why(conflict, repair, "gather")
         for other, (wanted, size) in enumerate(zip(index.shape, x.shape)):
             if other != axis and wanted > size:
@@ -104,6 +112,8 @@ def _mask_dtype(call: Call, _: History) -> Iterator[Why]:
     mask = call.argument(0, "condition") if is_first else call.argument(1, "mask", "condition")
     if mask.dtype != torch.bool:
         repair = "compare it, as in mask == 0, and check what true then means."
+        if (mask < 0).any():
+            repair = "it holds negative numbers, so it seems made to be added to the scores."
         yield Why(f"the mask must be bool, not {dtype(mask)}.", repair, "mask-dtype")
 
 

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from stridebook.auditing.calls import CONVOLUTIONS, Call, dtype, names, shape
+from stridebook.auditing.explanations.indices import IGNORED
 from stridebook.auditing.explanations.registry import Why, explains
 from stridebook.auditing.history import History
 
@@ -34,8 +35,17 @@ def _binary_loss(call: Call, _: History) -> Iterator[Why]:
         )
     if x.dtype != target.dtype:
         conflict = f"the input is {dtype(x)} and the target {dtype(target)}."
+        if not x.is_floating_point():
+            yield Why(conflict, "pass the model's own output first, before any threshold.")
         yield Why(conflict, "use target.to(input.dtype), or .float().")
-    if call.name == "binary_cross_entropy" and not ((x >= 0) & (x <= 1)).all():
+    if call.name != "binary_cross_entropy":
+        return
+    if target.min() < 0 or target.max() > 1:
+        conflict = f"the target runs from {target.min():g} to {target.max():g}, not from 0 to 1."
+        yield Why(conflict, "map the labels to 0 and 1; the loss on logits would not check them.")
+    if x.isnan().any():
+        yield Why("the input holds nan.", "find the first step that is not finite, and mend that.")
+    if x.min() < 0 or x.max() > 1:
         conflict = f"it takes probabilities, and the input runs from {x.min():g} to {x.max():g}."
         yield Why(conflict, "use binary_cross_entropy_with_logits.")
 
@@ -79,6 +89,8 @@ def _recurrent(call: Call, _: History) -> Iterator[Why]:
         repair = _movedim_repair(
             x, layer.input_size, -1, "set input_size to the features of one step."
         )
+        if layer.input_size == 1 and x.ndim == 2:
+            repair = "if each step is one number, add its axis with x[..., None]."
         yield Why(conflict, repair)
     if x.dtype != layer.weight_ih_l0.dtype:
         conflict = f"the input is {dtype(x)}, and the weights are {dtype(layer.weight_ih_l0)}."
@@ -90,8 +102,10 @@ def _recurrent(call: Call, _: History) -> Iterator[Why]:
     for state in states:
         if shape(state) != wanted:
             conflict = f"the state is {shape(state)}, and (layers, batch, hidden) is {wanted}."
-            repair = "give it that shape, whatever batch_first is, or leave it out."
-            if not layer.batch_first and shape(state)[1:2] == shape(x)[:1]:
+            repair = "give it that shape, whatever batch_first is; leave out a state of zeros."
+            if x.ndim == 2 and state.ndim == 3:
+                repair = "the input has no batch axis, or has lost its axis of time: put it back."
+            elif not layer.batch_first and shape(state)[1:2] == shape(x)[:1]:
                 repair = "the input seems to have its batch first: set batch_first=True."
             yield Why(conflict, repair, "sequence-defaults")
 
@@ -134,6 +148,8 @@ def _attention(call: Call, _: History) -> Iterator[Why]:
     mask, scores = call.argument(3, "attn_mask"), (*q.shape[:-1], k.shape[-2])
     if mask.dtype not in (torch.bool, torch.float32, q.dtype):
         repair = "use .bool(), with true where a key may be seen."
+        if ((mask != 0) & (mask != 1)).any():
+            repair = "it is not all 0 and 1, so it is to be added: use .to(query.dtype)."
         yield Why(
             f"the mask must be bool or {dtype(q)}, not {dtype(mask)}.", repair, "mask-meanings"
         )
@@ -148,9 +164,10 @@ def _convolution(call: Call, _: History) -> Iterator[Why]:
     x, weight = call.tensors[:2]
     if x.ndim not in (weight.ndim - 1, weight.ndim):
         conflict = f"it takes rank {weight.ndim}, or {weight.ndim - 1} with no batch, not {x.ndim}."
-        yield Why(
-            conflict, "add the missing axes with None, or merge the extra ones.", "model-shapes"
-        )
+        repair = "merge the extra axes with the batch."
+        if x.ndim < weight.ndim:
+            repair = "unflatten samples that were flattened; for one sample, add axes with None."
+        yield Why(conflict, repair, "model-shapes")
     groups = call.argument(6, "groups") or 1
     wanted = weight.shape[0] if "transpose" in call.name else weight.shape[1] * groups
     axis = x.ndim - weight.ndim + 1  # of the channels: 1, or 0 with no batch
@@ -158,6 +175,8 @@ def _convolution(call: Call, _: History) -> Iterator[Why]:
         repair = f"to mix all {found}, set in_channels={found}; or give it only {wanted}."
         if x.shape[-1] == wanted:
             repair = f"the channels seem to be last: use movedim(-1, {axis})."
+        elif wanted == 1 and axis == 0:
+            repair = f"if {found} is the batch size, add the channel axis with unsqueeze(1)."
         elif wanted == 1:
             repair = (
                 "to filter each channel by itself, move the channels into the batch; "
@@ -178,21 +197,30 @@ def _cross_entropy(call: Call, _: History) -> Iterator[Why]:
     logits, target = call.tensors[:2]
     if target.is_floating_point() and target.shape == logits.shape:
         return  # probabilities
+    classes = logits.shape[min(1, logits.ndim - 1)]
+    if classes == 1 or (logits.ndim == 1 and target.shape == logits.shape):
+        conflict = f"the scores, {shape(logits)}, have no axis of two or more classes."
+        repair = "give it a score for each class, or use binary_cross_entropy_with_logits."
+        yield Why(conflict, repair)
     wanted = shape(logits)[:1] + shape(logits)[2:] if logits.ndim > 1 else ()
     if shape(target) != wanted:
         repair = "give one class number for each sample."
-        if shape(target) == shape(logits)[:-1]:
+        if target.shape == logits.shape and (target.sum(1) > 1).any():
+            repair = "a sample has several labels, so use binary_cross_entropy_with_logits."
+        elif shape(target) == shape(logits)[:-1]:
             repair = "the classes seem to be last: use logits.movedim(-1, 1)."
         elif shape(target)[1:2] == (1,):
             repair = "drop the target's size-1 axis with squeeze(1)."
         conflict = f"with classes on axis 1, the target must be {wanted}, not {shape(target)}."
         yield Why(conflict, repair, "pixel-rows")
     if target.dtype not in (torch.int64, torch.uint8):
-        yield Why(
-            f"class numbers must be int64, not {dtype(target)}.", "use target.long().", "dtypes"
-        )
-    classes = logits.shape[min(1, logits.ndim - 1)]
+        repair = "use target.long()."
+        if (target != target.long()).any():
+            repair = "these have fractions, so use a loss for quantities, such as mse_loss."
+        yield Why(f"class numbers must be int64, not {dtype(target)}.", repair, "dtypes")
     counted = target[target != call.kwargs.get("ignore_index", -100)]
     for label in counted[(counted < 0) | (counted >= classes)][:1].tolist():
         conflict = f"the target holds {label}, and axis 1 has classes 0 to {classes - 1}."
+        if label in IGNORED:
+            yield Why(conflict, f"if it marks places to leave out, pass ignore_index={label}.")
         yield Why(conflict, "number the classes from 0, or give the model more outputs.")

@@ -62,7 +62,10 @@ def _write(call: Call, _: History) -> Iterator[Why]:
     base = x if (viewed := base_of(x)) is None else viewed
     if base.is_leaf and base.requires_grad and torch.is_grad_enabled():
         what = "a leaf" if base is x else f"a view of a leaf, of shape {shape(base)},"
-        repair = "write inside `with torch.no_grad():`, or compute a new tensor."
+        repair = (
+            "to change a weight, write inside `with torch.no_grad():`; "
+            "make a place for results without requires_grad."
+        )
         yield Why(f"it writes in place to {what} that requires grad.", repair, "view-gradients")
     x = x[call.args[1]] if call.name == "setitem" else x
     operands = list(call.args[2:]) if call.name == "setitem" else call.tensors[1:]
@@ -155,7 +158,7 @@ def _einsum(call: Call, _: History) -> Iterator[Why]:
                 conflict = f"label '{label}' is both {seen[label]} and {size}, in '{inputs}'."
                 yield Why(
                     conflict,
-                    "fix the size, or give different axes their own labels.",
+                    "label the axes in their real order; a label that occurs once is summed alone.",
                     "einsum-checks",
                 )
     for label in output.replace(".", ""):
@@ -202,9 +205,10 @@ def _join(call: Call, _: History) -> Iterator[Why]:
         if axes or len(other) != len(shapes[0]):
             where = f"at axis {axes[0]}" if len(other) == len(shapes[0]) else "in rank"
             conflict = f"entry 0 is {shapes[0]} and entry {at} is {other}: they differ {where}."
-            yield Why(
-                conflict, f"{call.name} does not broadcast; pad or expand the odd one.", "joining"
-            )
+            repair = f"{call.name} does not broadcast; pad or expand the odd one."
+            if call.name != "stack" and len(other) == len(shapes[0]) and len(axes) == 1:
+                repair = f"to join along axis {axes[0]}, pass dim={axes[0]}. If not, {repair}"
+            yield Why(conflict, repair, "joining")
 
 
 @explains(
@@ -217,7 +221,10 @@ def _mixed_dtypes(call: Call, _: History) -> Iterator[Why]:
     if len(kinds) > 1 and not torch.is_autocast_enabled(call.tensors[0].device.type):
         source = " float64 often comes from NumPy." if "float64" in kinds else ""
         conflict = f"{call.name} does not promote, and gets {' and '.join(kinds)}."
-        yield Why(conflict, f"cast one with .to(other.dtype).{source}", "promotion")
+        repair = f"cast one with .to(other.dtype).{source}"
+        if not all(x.is_floating_point() or x.dtype == torch.bool for x in call.tensors):
+            repair = "cast the integers, not the floats; scale pixels, and embed ids instead."
+        yield Why(conflict, repair, "promotion")
 
 
 @explains(names("backward grad"))
