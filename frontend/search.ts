@@ -3,7 +3,7 @@
 import MiniSearch from "minisearch";
 import { readAddress } from "./parts/address";
 import { type Child, fill, h } from "./parts/dom";
-import { containing, type Entry, match } from "./parts/messages";
+import { COVERS, containing, type Entry, match } from "./parts/messages";
 import { reading } from "./parts/readings";
 import { withCode } from "./parts/text";
 
@@ -45,17 +45,17 @@ function errorsFor(query: string, passages: Passage[], entries: Entry[]): HTMLEl
   const addresses = (matched ? [matched.entry] : containing(query, entries)).map(addressOf);
   const said = matched && reading(matched.message);
   const numbers = said && [h("b", {}, withCode(said)), " "];
+  const covers = matched?.isOtherWording && `${COVERS} `;
   return passages
     .filter(([address]) => addresses.includes(address))
-    .map((passage) => item(passage, [numbers, excerpt(passage[3], [])]));
+    .map((passage) => item(passage, [covers, numbers, excerpt(passage[3], [])]));
 }
 
 /** Search the rest of the book. An entry that merely shares some words is another error's. */
-function sectionsFor(query: string, passages: Passage[], entries: Entry[]): HTMLElement[] {
-  const leftOut = new Set(entries.map(addressOf));
+function sectionsFor(query: string, passages: Passage[]): HTMLElement[] {
   const index = new MiniSearch({ fields: ["heading", "text"], tokenize: words });
   for (const [id, [address, , heading, text]] of passages.entries()) {
-    if (!leftOut.has(address)) index.add({ id, heading, text });
+    if (!address.startsWith(`${ERRORS}/`)) index.add({ id, heading, text });
   }
   const asked = words(query).slice(-MAX_WORDS).join(" ");
   const hits = index.search(asked, {
@@ -71,7 +71,7 @@ function sectionsFor(query: string, passages: Passage[], entries: Entry[]): HTML
 
 function results(query: string, passages: Passage[], entries: Entry[]): Child {
   const errors = errorsFor(query, passages, entries);
-  const sections = sectionsFor(query, passages, entries);
+  const sections = sectionsFor(query, passages);
   const list = (items: HTMLElement[]) => items.length > 0 && h("ul", { class: "search" }, items);
   const say = (...text: Child[]) => h("p", { role: "status" }, text);
   if (match(query, entries)) return [say("Best matches first."), list([...errors, ...sections])];

@@ -2,7 +2,7 @@
 
 import { readAddress } from "../parts/address";
 import { type Child, fill, h, status } from "../parts/dom";
-import { containing, type Entry, match } from "../parts/messages";
+import { COVERS, containing, type Entry, match } from "../parts/messages";
 import { openInLab } from "../parts/notebook_links";
 import { reading } from "../parts/readings";
 import { withCode } from "../parts/text";
@@ -35,7 +35,11 @@ export default ({ entries, topics }: State) => {
     if (matched) {
       const said = reading(matched.message);
       const numbers = [h("b", {}, "Your numbers. "), withCode(said)];
-      return [h("p", {}, link(matched.entry)), said && h("p", { class: "sb-reading" }, numbers)];
+      const covers = matched.isOtherWording && [h("br"), COVERS];
+      return [
+        h("p", {}, link(matched.entry), covers),
+        said && h("p", { class: "sb-reading" }, numbers),
+      ];
     }
     const items = containing(text, entries).map((entry) => h("li", {}, link(entry)));
     if (items.length) {

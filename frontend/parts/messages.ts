@@ -12,7 +12,11 @@ export interface Match {
   entry: Entry;
   /** The part of the text around the wording, which holds its numbers. */
   message: string;
+  /** Whether the entry's heading is worded in another way than the message. */
+  isOtherWording: boolean;
 }
+
+export const COVERS = "This entry covers your wording too.";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colours
 const COLOURS = /\u001b\[[\d;]*m|\[\d+(;\d+)*m/g;
@@ -37,7 +41,8 @@ export function match(pasted: string, entries: Entry[]): Match | undefined {
       const length = pattern.replaceAll(GAP, "").length;
       const at = length > longest ? text.search(new RegExp(pattern, "i")) : -1;
       if (at < 0) continue;
-      best = { entry, message: text.slice(Math.max(at - 100, 0), at + 300) };
+      const message = text.slice(Math.max(at - 100, 0), at + 300);
+      best = { entry, message, isOtherWording: !new RegExp(entry.patterns[0], "i").test(text) };
       longest = length;
     }
   }

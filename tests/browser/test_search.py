@@ -77,6 +77,12 @@ def test_the_readers_numbers_are_read(mount):
     assert [said for said, first in zip(READINGS.values(), found) if said not in first] == []
 
 
+def test_the_box_says_when_the_heading_is_another_wording(mount):
+    texts = ["self must be a matrix", "batch1 must be a 3D tensor"]
+    found = mount(error_finder()).page.evaluate(FIRST_FOR_EACH, texts)
+    assert ["covers your wording" in said for said in found] == [True, False]
+
+
 def test_the_box_calls_an_unlisted_error_so(mount):
     found = mount(error_finder()).page.evaluate(FIRST_FOR_EACH, UNLISTED)
     assert [said[:34] for said in found] == ["The index does not have that error"] * len(UNLISTED)
