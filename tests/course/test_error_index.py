@@ -14,6 +14,7 @@ from stridebook.messages import ENTRIES, PAGE, TITLES, entry_for
 from stridebook.widgets import error_finder
 
 RELEASED_ANCHORS = (ROOT / "tests/released/856dff6/error_anchors.txt").read_text("utf-8").split()
+CANNOT_RUN = ("DefaultCPUAllocator", "Timed out", "Received data size")  # nor can CUDA's own
 
 
 class Section(NamedTuple):
@@ -73,11 +74,11 @@ def test_every_released_anchor_is_still_on_the_front_page():
     assert set(RELEASED_ANCHORS) <= set(anchors)
 
 
-def test_only_errors_that_depend_on_the_machine_are_not_run():
+def test_only_errors_that_no_cell_can_raise_alike_everywhere_are_not_run():
     for section in SECTIONS:
         if not section.causes:
             assert "*Not run here" in section.cells[0].source
-            assert section.topic == "cuda" or "allocate memory" in section.heading
+            assert section.topic == "cuda" or section.heading.startswith(CANNOT_RUN)
 
 
 @each_entry
