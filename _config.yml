@@ -41,3 +41,4 @@ sphinx:
     html_theme_options:
       navbar_persistent: []  # otherwise the phone's menu button is dead, and search shows twice
       use_fullscreen_button: false
+      max_navbar_depth: 1  # the error index lists its own topics; the toggle for them has no name

@@ -20,6 +20,27 @@ parts:
   - caption: Reference
     chapters:
       - file: book/reference/errors
+        sections:
+          - file: book/reference/errors/views
+          - file: book/reference/errors/axes
+          - file: book/reference/errors/joining
+          - file: book/reference/errors/broadcasting
+          - file: book/reference/errors/products
+          - file: book/reference/errors/writing
+          - file: book/reference/errors/dtypes
+          - file: book/reference/errors/indices
+          - file: book/reference/errors/losses
+          - file: book/reference/errors/layers
+          - file: book/reference/errors/attention
+          - file: book/reference/errors/windows
+          - file: book/reference/errors/arguments
+          - file: book/reference/errors/numpy
+          - file: book/reference/errors/gradients
+          - file: book/reference/errors/comparing
+          - file: book/reference/errors/memory
+          - file: book/reference/errors/weights
+          - file: book/reference/errors/shards
+          - file: book/reference/errors/cuda
       - file: book/reference/view_or_copy
       - file: book/reference/myths
       - file: book/reference/glossary

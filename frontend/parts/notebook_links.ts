@@ -8,10 +8,10 @@ function keyOf(href: string): string {
 }
 
 /** JupyterLab's address names the open notebook. Have it open a neighbour in the same window. */
-function openInLab(link: HTMLAnchorElement): void {
+export function openInLab(link: HTMLAnchorElement): void {
   const [, path] = link.pathname.match(/\/(?:lab|doc)\/(?:workspaces\/[^/]+\/)?tree\/(.*)/) ?? [];
   if (!path) return;
-  const where = { path: decodeURIComponent(path), id: link.hash };
+  const where = { path: decodeURIComponent(path), id: decodeURIComponent(link.hash) };
   link.dataset.commandlinkerCommand = "rendermime:handle-local-link";
   link.dataset.commandlinkerArgs = JSON.stringify(where);
 }

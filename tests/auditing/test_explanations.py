@@ -7,8 +7,9 @@ import torch.nn.functional as F
 from torch import nn
 
 import stridebook as sb
+from stridebook.headings import web_anchor
 from stridebook.messages import entry_for
-from tests.course.test_error_index import CELLS, RUN, code_in
+from tests.course.test_error_index import RELEASED_ANCHORS, RUN
 
 CASES = {
     "ones(4, 6).t()[:3].view(-1)": "axes 0 and 1 do not chain: axis 0 has stride 1, and merging them needs 24",
@@ -149,12 +150,14 @@ NOT_OF_TENSORS = ("expected sequence", "embed_dim must", "array must be sorted")
 NOT_OF_LAYOUT = ("does not require grad", "Trying to backward", "Expected all tensors")
 
 
-@pytest.mark.parametrize(
-    "cells", [c for heading, c in RUN if not heading.startswith(NOT_OF_TENSORS + NOT_OF_LAYOUT)]
-)
-def test_each_error_of_the_index_gets_a_note_that_links_to_its_entry(cells):
-    exec(code_in(CELLS)[1].source, names := {})
+@pytest.mark.parametrize("entry", RUN, ids=[entry.heading[:40] for entry in RUN])
+def test_each_error_of_the_index_gets_a_note_that_links_to_its_entry(entry):
+    """The entries that came later include errors of Python's and of other libraries."""
+    exec(entry.imports, names := {})
     with pytest.raises(Exception) as caught, sb.audit():
-        exec(code_in(cells)[0].source, names)
-    [note] = getattr(caught.value, "__notes__", [str(caught.value)])
-    assert note.endswith(f"errors.html#{entry_for(str(caught.value)).anchor}")
+        exec(entry.causes[0][0].source, names)
+    notes = getattr(caught.value, "__notes__", [])
+    is_exempt = entry.heading.startswith(NOT_OF_TENSORS + NOT_OF_LAYOUT)
+    if notes or (web_anchor(entry.heading) in RELEASED_ANCHORS and not is_exempt):
+        [note] = notes
+        assert note.endswith(f"errors.html#{entry_for(str(caught.value)).anchor}")
