@@ -16,7 +16,7 @@ from stridebook.errors import UserError
 from stridebook.probe.groups import groups_by_thread, loopback_gloo
 
 BACKEND = "loopback_gloo"
-NOTICE = "Not run: this cell needs gloo, which torch cannot start on this machine."
+NOTICE = "Not run: this cell needs gloo, which could not be started here."
 Result = TypeVar("Result")
 
 
@@ -62,7 +62,8 @@ def skip_without_gloo() -> None:
     """If gloo cannot start, make each later cell that calls `on_ranks` say so, and not run."""
     try:
         on_ranks(lambda rank: None)
-    except (AttributeError, RuntimeError):  # a build without gloo, or one that finds no device
+    except (AttributeError, RuntimeError) as error:  # no gloo, or it finds no device
+        print(f"Cannot start gloo: {error}")
         shell = running_shell()
         if shell and _notice_if_on_ranks not in shell.input_transformers_post:
             shell.input_transformers_post.append(_notice_if_on_ranks)
