@@ -34,7 +34,7 @@ export function sentBy(whole: number[], placement: Placement, ranks: number, ran
   return { shape, slots };
 }
 
-/** The result so far, once the first `heard` ranks have sent: their sum, or their slots in a row. */
+/** The result so far, once the first `heard` ranks have sent: their sum, or their slots in turn. */
 export function received(whole: number[], placement: Placement, ranks: number, heard: number) {
   const sent = [...Array(heard).keys()].map((rank) => sentBy(whole, placement, ranks, rank).slots);
   if (placement !== "Partial()") return sent.flat();
