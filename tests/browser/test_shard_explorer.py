@@ -77,7 +77,8 @@ def test_what_is_drawn_matches_torch_in_every_setting(mount):
             wrong = int((buffer.flatten()[:24] != torch.arange(24)).sum())
             assert figure.locator(".sb-shard-read .sb-cell", has_text="✗").count() == wrong
             expect(verdict).to_contain_text(f"{wrong} of 24" if wrong else "This is the whole.")
-            assert figure.evaluate("el => el.scrollWidth <= el.clientWidth + 1")
+            for part in (figure, *figure.locator(".sb-shard-rank").all()):
+                assert part.evaluate("el => el.scrollWidth <= el.clientWidth + 1")
 
 
 def test_by_keyboard(mount):
