@@ -33,6 +33,13 @@ def own_shard__empty_view(x, axis, rank, ranks):
     return shards[rank].contiguous().clone() if rank < len(shards) else x.narrow(axis, 0, 0)
 
 
+def own_shard__new_empty(x, axis, rank, ranks):
+    shards = x.chunk(ranks, axis)
+    if rank < len(shards):
+        return shards[rank].contiguous().clone()
+    return x.new_empty(x.narrow(axis, 0, 0).shape)
+
+
 def wrong_own_shard__slice_of_a_copy(x, axis, rank, ranks):
     start, stop = shard_bounds(x.shape[axis], ranks)[rank]
     return x.contiguous().clone().narrow(axis, start, stop - start).contiguous()
@@ -134,6 +141,11 @@ def flat_shard_pieces(shard, start, shapes):
     return list(shard.tensor_split(cuts))[:-1]
 
 
+def flat_shard_pieces__new_empty(shard, start, shapes):
+    pieces = flat_shard_pieces(shard, start, shapes)
+    return [piece if len(piece) else shard.new_empty(0) for piece in pieces]
+
+
 def wrong_flat_shard_pieces__keeps_the_padding(shard, start, shapes):
     cuts = [max(stop - start, 0) for stop in accumulate(map(prod, shapes))]
     return list(shard.tensor_split(cuts[:-1]))
@@ -160,6 +172,13 @@ def load_from_boxes(target, start, boxes):
 def wrong_load_from_boxes__boxes_that_miss(target, start, boxes):
     for corner, values in boxes:
         _copy(target, start, corner, values, *_overlap(start, target.shape, corner, values.shape))
+
+
+def wrong_load_from_boxes__builds_the_whole(target, start, boxes):
+    shape = np.max([np.add(corner, values.shape) for corner, values in boxes], axis=0)
+    whole, origin = target.new_empty(shape.tolist()), (0,) * target.ndim
+    load_from_boxes(whole, origin, boxes)
+    load_from_boxes(target, start, [(origin, whole)])
 
 
 def _mapped(file):
@@ -227,6 +246,15 @@ def wrong_load_sharded_gpt2__plain_chunk(file, heads, ranks):
 
 def wrong_load_sharded_gpt2__shared_backwards(file, heads, ranks):
     return _model(_mapped(file), heads, ranks, cut=lambda x, n: x.tensor_split(n)[::-1])
+
+
+def wrong_load_sharded_gpt2__words_by_chunk(file, heads, ranks):
+    w = _mapped(file)
+
+    def cut(x, count):
+        return x.chunk(count) if len(x) == len(w["wte.weight"]) else x.tensor_split(count)
+
+    return _model(w, heads, ranks, cut)
 
 
 def wrong_load_sharded_gpt2__one_copy(file, heads, ranks):

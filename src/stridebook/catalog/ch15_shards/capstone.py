@@ -18,11 +18,12 @@ REWRITTEN = "once the file is rewritten"
 
 
 def _model_and_tokens(draw: Draw) -> tuple[Any, ...]:
-    ranks = 2 + draw.number % 3
-    heads, head_size = ranks + draw.integer(0, 3), draw.integer(2, 3)
-    count = draw.integer(2, POSITIONS)
+    """The first cases are the smallest, so that a failure can be read."""
+    ranks, count = 2 + draw.number % 3, min(1 + draw.number, POSITIONS)
+    heads = ranks + draw.integer(0, min(draw.number, 3))
+    layers, head_size = 1 + draw.number // 4 % 2, 2 + draw.number // 2 % 2
     tokens = draw.uniform(count, low=0, high=VOCABULARY, dtype=torch.int64)
-    return tokens, draw.integer(1, 2), heads, head_size, ranks
+    return tokens, layers, heads, head_size, ranks
 
 
 def _run(
@@ -34,7 +35,10 @@ def _run(
     def all_reduce(partials: list[Tensor]) -> Tensor:
         stacked = torch.stack(list(partials))
         if stacked.shape != (ranks, len(tokens), heads * head_size):
-            raise ValueError(f"all_reduce takes {ranks} tensors, each of shape (T, D).")
+            raise ValueError(
+                f"all_reduce takes {ranks} tensors of shape (T, D), one for each rank. "
+                f"It was given {len(stacked)} of shape {tuple(stacked.shape[1:])}."
+            )
         sent.append(stacked)
         return stacked.sum(0)
 
@@ -91,7 +95,7 @@ def _model(slip: str, file: bytearray, heads: int, ranks: int) -> Model:
     def model(tokens: Tensor, all_reduce: AllReduce) -> Tensor:
         words = w["wte.weight"]
         owned = torch.arange(len(words)).tensor_split(ranks)
-        x = all_reduce([words[tokens] * torch.isin(tokens, ids)[:, None] for ids in owned])
+        x = all_reduce([words[tokens].where(torch.isin(tokens, ids)[:, None], 0) for ids in owned])
         x = x + w["wpe.weight"][: len(tokens)]
         for layer in range(sum(name.endswith("ln_1.bias") for name in w)):
             at = f"h.{layer}"
@@ -149,10 +153,10 @@ def _first_wrong_step(answer: Callable[..., Any], *case: Any) -> str:
     locate=_first_wrong_step,
     count=12,
     edge_cases=[
-        (torch.tensor([7]), 1, 2, 2, 2),  # the smallest, so that a failure can be read
         (torch.tensor([3, 7]), 1, 3, 2, 2),
         (torch.tensor([0, 5, 6, 10, 2, 3, 8, 9]), 2, 5, 2, 4),
         (torch.tensor([4, 7, 8, 3]), 3, 4, 4, 3),
+        (torch.tensor([2, 3, 5, 9]), 1, 5, 2, 5),  # on fewer, chunk cuts 11 words the same way
         (torch.tensor([1, 10]), 1, 2, 2, 1),
     ],
     gradients=False,

@@ -28,6 +28,10 @@ def _as_one_rank(answer: Callable[..., Any], x: Tensor, others: Tensor) -> None:
     answer(x, all_reduce)
 
 
+def _through_the_result(x: Tensor, all_reduce: Callable[[Tensor], Any]) -> None:
+    x.copy_(all_reduce(x.contiguous()))
+
+
 def _through(packed: Tensor, x: Tensor, all_reduce: AllReduce) -> None:
     all_reduce(packed)
     x.copy_(packed.view(x.shape))
@@ -63,6 +67,16 @@ def _through(packed: Tensor, x: Tensor, all_reduce: AllReduce) -> None:
             "inputs",
             lambda x, all_reduce: _through(x.clone(), x, all_reduce),
             "A plain clone keeps a transposed order, which the other ranks do not share.",
+        ),
+        Mistake(
+            "outcome",
+            lambda x, all_reduce: _through(x.reshape(-1), x, all_reduce),
+            "reshape and flatten can give a view of x, even one with gaps. Send x.contiguous().",
+        ),
+        Mistake(
+            "outcome",
+            _through_the_result,
+            "all_reduce returns None. It writes the sum into the tensor that you give it.",
         ),
     ],
 )

@@ -11,9 +11,11 @@ from torch import Tensor
 from stridebook.catalog._shared import counting, fragile
 from stridebook.catalog.ch08_checklist.checking_tools import NO_SPARE_SLOT
 from stridebook.checking import Draw, Mistake, exercise, rules
+from stridebook.checking.facts import Observation
 from stridebook.layout import Shape
 
 Boxes = list[tuple[Shape, Tensor]]
+MIB = 2**20
 
 
 def _bounds_of(lengths: list[int]) -> list[tuple[int, int]]:
@@ -111,7 +113,8 @@ def _shard_view(x: Tensor, axis: int, rank: int, ranks: int) -> Tensor:
     ],
 )
 def own_shard(x: Tensor, axis: int, rank: int, ranks: int) -> Tensor:
-    return _shard_view(x, axis, rank, ranks).clone(memory_format=torch.contiguous_format)
+    shard = _shard_view(x, axis, rank, ranks).clone(memory_format=torch.contiguous_format)
+    return shard if shard.numel() else shard.detach()  # no gradient is asked of an empty one
 
 
 def _flat_shard(draw: Draw) -> tuple[Any, ...]:
@@ -127,9 +130,11 @@ def _pieces(slip: str, shard: Tensor, start: int, shapes: list[Shape]) -> list[T
             pieces.append(shard[first:stop])
         elif slip == "negative":
             pieces.append(shard[first - start : stop - start])
+        elif slip == "negative stop":
+            pieces.append(shard[max(first - start, 0) : stop - start])
         else:
             own = [at for at in range(len(shard)) if first <= start + at < stop]
-            pieces.append(shard[own[0] : own[-1] + 1] if own else shard[:0])
+            pieces.append(shard[own[0] : own[-1] + 1] if own else shard.new_empty(0))
     return pieces
 
 
@@ -161,6 +166,16 @@ def _pieces(slip: str, shard: Tensor, start: int, shapes: list[Shape]) -> list[T
             "A tensor that begins before the shard gets a negative position, which wraps round.",
         ),
         Mistake(
+            "shape",
+            partial(_pieces, "negative stop"),
+            "A tensor that ends before the shard gets a negative stop, which counts from the end.",
+        ),
+        Mistake(
+            "shape",
+            lambda shard, start, shapes: _pieces("", shard, start, [*shapes[:-1], (MIB,)]),
+            "The last piece runs to the end of the shard, and so takes in the padding.",
+        ),
+        Mistake(
             "a view",
             lambda *given: [piece.clone() for piece in _pieces("", *given)],
             "The pieces are copies, so an update to one would not reach the buffer.",
@@ -189,6 +204,37 @@ def _saved_and_wanted(draw: Draw) -> tuple[Any, ...]:
     return target, start, [boxes[at] for at in draw.shuffled(len(boxes))]
 
 
+def _large_box(first: int, value: float) -> tuple[Shape, Tensor]:
+    """Make a box that takes 1 MiB once it is copied."""
+    return (first, 0), torch.tensor(value).expand(512, 512)
+
+
+def _copies_little(_: Observation, got: Observation) -> rules.Mismatch | None:
+    """Allow for any temporaries of a small case, but not for a copy of a large box."""
+    if (got.copied_bytes or 0) < MIB:
+        return None
+    return rules.Mismatch("a copy of the overlap alone", f"{got.copied_bytes} bytes copied")
+
+
+ONLY_THE_OVERLAP = rules.Rule(
+    "only the overlap",
+    _copies_little,
+    "Whole boxes are copied. Slice each one down to what the target needs, and copy that.",
+    watch="copies",
+    needs_only_that=True,
+)
+
+
+def _load_every_box(target: Tensor, start: Shape, boxes: Boxes) -> None:
+    for corner, values in boxes:
+        into, out_of = [], []
+        for ours, size, theirs, length in zip(start, target.shape, corner, values.shape):
+            first, stop = max(ours, theirs), min(ours + size, theirs + length)
+            into.append(slice(first - ours, stop - ours))
+            out_of.append(slice(first - theirs, stop - theirs))
+        target[tuple(into)] = values[tuple(out_of)]
+
+
 def _load(slip: str, target: Tensor, start: Shape, boxes: Boxes) -> None:
     for corner, values in boxes:
         for index in product(*map(range, target.shape)):
@@ -211,7 +257,9 @@ def _load(slip: str, target: Tensor, start: Shape, boxes: Boxes) -> None:
         (torch.zeros(3), (4,), [((0,), counting((3,))), ((3,), counting((5,)) + 3)]),
         (torch.zeros(3), (0,), [((0,), counting((4,)) + 1), ((4,), counting((3,)) + 5)]),
         (fragile((2, 4)), (1, 0), [((0, 0), fragile((2, 4))), ((2, 0), -fragile((1, 4)))]),
+        (torch.zeros(2, 1), (511, 7), [_large_box(0, 1.0), _large_box(512, 2.0)]),
     ],
+    rules=[ONLY_THE_OVERLAP],
     exact=True,
     gradients=False,
     section="resharding",
@@ -235,6 +283,11 @@ def _load(slip: str, target: Tensor, start: Shape, boxes: Boxes) -> None:
             "inputs",
             partial(_load, "box's corner"),
             "Each box is read from its own first element, although the overlap may begin later.",
+        ),
+        Mistake(
+            "outcome",
+            _load_every_box,
+            "A box that misses the target gives a negative stop, which wraps round. Skip that box.",
         ),
     ],
 )

@@ -69,6 +69,8 @@ def _own_heads(slip: str, fused: Tensor, heads: int, rank: int, ranks: int) -> T
     by_head: Tensor = fused.unflatten(-1, (3, heads, -1))
     own = torch.arange(heads).tensor_split(ranks)[rank].tolist()
     first, count, head_size = own[0], len(own), by_head.shape[-1]
+    if slip == "chunk":
+        return by_head.chunk(ranks, -2)[rank]
     if slip == "one run":
         run = fused.narrow(-1, 3 * first * head_size, 3 * count * head_size)
         return torch.unflatten(run, -1, (3, count, head_size))
@@ -105,6 +107,11 @@ def _own_heads(slip: str, fused: Tensor, heads: int, rank: int, ranks: int) -> T
             "values",
             partial(_own_heads, "heads outside"),
             "The axis is read as (heads, 3, d). All the queries come first: it is (3, heads, d).",
+        ),
+        Mistake(
+            "outcome",
+            partial(_own_heads, "chunk"),
+            "chunk can make fewer shards than there are ranks. The task cuts as tensor_split does.",
         ),
         Mistake(
             "shape",
