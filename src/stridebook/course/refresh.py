@@ -17,7 +17,10 @@ KEEP = "keep-stored-output"
 
 
 def refresh(path: Path, retime: bool = False) -> None:
-    """A timing cell runs only if its code has changed, or with `retime`. A live cell never runs."""
+    """A timing cell runs only if its code has changed, or with `retime`. A live cell never runs.
+
+    A cell that needs a download runs only if STRIDEBOOK_DOWNLOAD is 1.
+    """
     notebook = nbformat.read(path, as_version=4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for cell in code:
@@ -54,6 +57,8 @@ def _prepare(cell: NotebookNode, retime: bool) -> None:
     if "live" in wanted:
         cell.outputs = []
     if "live" in wanted or ("timing" in wanted and timed == metadata["timed"] and not retime):
+        wanted.append(KEEP)
+    if "download" in wanted and os.environ.get("STRIDEBOOK_DOWNLOAD") != "1":
         wanted.append(KEEP)
     cell.metadata = nbformat.from_dict(metadata | ({"tags": wanted} if wanted else {}))
 

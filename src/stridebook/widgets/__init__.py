@@ -14,6 +14,7 @@ from stridebook.widgets.figures.playground import playground
 from stridebook.widgets.figures.promotion_table import promotion_table
 from stridebook.widgets.figures.quiz import quiz
 from stridebook.widgets.figures.shape_flow import shape_flow
+from stridebook.widgets.figures.shard_explorer import shard_explorer
 from stridebook.widgets.figures.show import show
 from stridebook.widgets.figures.stride_explorer import stride_explorer
 from stridebook.widgets.figures.tile_explorer import tile_explorer
@@ -35,6 +36,7 @@ __all__ = [
     "quiz",
     "sample_picture",
     "shape_flow",
+    "shard_explorer",
     "show",
     "stride_explorer",
     "tile_explorer",

@@ -4,6 +4,6 @@ A kind keeps its ranks and its number of steps fixed, so that its questions are 
 never asks for the stride of a size-1 axis, which is arbitrary.
 """
 
-from stridebook.questions.kinds import arithmetic, axes, dtypes, kernels, lookups, storage
+from stridebook.questions.kinds import arithmetic, axes, dtypes, kernels, lookups, shards, storage
 
-__all__ = ["arithmetic", "axes", "dtypes", "kernels", "lookups", "storage"]
+__all__ = ["arithmetic", "axes", "dtypes", "kernels", "lookups", "shards", "storage"]
