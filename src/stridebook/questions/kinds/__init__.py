@@ -12,6 +12,7 @@ from stridebook.questions.kinds import (
     holding,
     kernels,
     lookups,
+    shards,
     storage,
     windows,
 )
@@ -24,6 +25,7 @@ __all__ = [
     "holding",
     "kernels",
     "lookups",
+    "shards",
     "storage",
     "windows",
 ]
