@@ -7,7 +7,10 @@ parts:
   - caption: "Part II: layout at work"
     chapters:
       - file: notebooks/09_indexing
-      - glob: notebooks/1*
+      - glob: notebooks/1[01]_*
+  - caption: "Part III: layout at scale"
+    chapters:
+      - glob: notebooks/1[2-9]_*
   - caption: In the browser
     chapters:
       - file: book/playground

@@ -59,6 +59,18 @@ HABITS = {
         ("A backward pass takes a gradient of any layout.", "gradient-layout"),
         ("A test fails if attention leaves its fused kernel.", "kernel-demands"),
     ],
+    "Part III: windows and memory": [
+        ("Nothing is changed in place through overlapping windows.", "window-writes"),
+        ("After `fold` I divide by the count, and no count is 0.", "fold"),
+        ("What I keep for later is detached and cloned.", "letting-go"),
+        ("No borrowed array is refilled before `backward`.", "unseen-writes"),
+    ],
+    "Part III: checkpoints and shards": [
+        ("After a load, ties hold and nothing is on `meta`.", "tied-weights"),
+        ("A converted model's output matches the original's.", "weight-conventions"),
+        ("A collective gets contiguous tensors, alike on every rank.", "collective-bytes"),
+        ("The sharded model equals the whole, on two ranks or more.", "sharded-gpt2"),
+    ],
 }
 
 
