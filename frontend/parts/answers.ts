@@ -7,7 +7,7 @@
 /** Tuples, lists, sizes and tensors are all lists. A string is a word, such as a dtype. */
 export type Answer = number | boolean | string | Answer[];
 
-const WRAPPER = /\b(torch\.size|size|(torch\.)?(tensor|device)|(np\.)?array)(?=\s*[([])/g;
+const WRAPPER = /\b(torch\.size|size|(torch\.)?(tensor|device)|(np\.)?array|float)(?=\s*[([])/g;
 const NOTE = /,\s*(dtype|device|grad_fn|requires_grad|size)=(\([^)]*\)|[^,)]+)|\btype=/g;
 const TOKEN = /[()[\],]|'[^']*'|"[^"]*"|[^\s,;()[\]]+/g;
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/;

@@ -23,7 +23,8 @@ const VERB = "(raises?|throws?|gives?|fails?|crash(es)?|errors( out)?)";
 const ERROR = String.raw`(an? )?(\w+ )??[\w.]*(error|exception)`;
 const SAYS_RAISES = new RegExp(`^(it |it will )?(${VERB}|(${VERB} )?${ERROR})([.!]?$|:)`);
 const DOUBT = /^[^:]*\b(no|not|never|without|zero|gives?$)\b/;
-const LEAD_IN = /^((it's|it|is|the|gives|answer|value|result|dim|dimension|dtype|size)\b[\s:=]+)+/;
+const LEAD_IN =
+  /^=?\s*((it's|it|is|the|gives|answer|value|result|dim|dimension|dtype|size)\b[\s:=]+)*/;
 const LABEL = /^([a-z]{4,})\b(?:\s+(?:is|are)\b)?[\s:=]*(?=[-\d([])/;
 const UNIT = /(?<=[\d)\]]\s*|[a-z]\s+)([a-z]{4,})\.?$/;
 
@@ -40,7 +41,7 @@ function withoutWords(text: string, { question, part = question }: Asked): strin
   return text.replace(LEAD_IN, "").replace(LABEL, dropIfIn(part)).replace(UNIT, dropIfIn(question));
 }
 
-/** List what `text` may mean, given decimal commas, thousands' separators and round brackets. */
+/** List what `text` may mean, given decimal commas, thousands' separators and brackets. */
 function readings(text: string, expected: Answer): Answer[] {
   const grouped = Array.isArray(expected)
     ? /\b[1-9]\d{0,2}(,\d{3})+\b/g
@@ -51,6 +52,9 @@ function readings(text: string, expected: Answer): Answer[] {
     texts.push(text.replace(/(?<=\d),(?=\d)/g, "."));
   if (asList(expected).some(Array.isArray) && !text.includes("="))
     texts.push(text.replaceAll("(", "[").replaceAll(")", "]"));
+  // C writes a shape as [3][4].
+  if (!asList(expected).some(Array.isArray) && /^(\[\d+\]\s*)+$/.test(text))
+    texts.push(text.replace(/\]\s*\[/g, ","));
   return texts.map(readAnswer);
 }
 
