@@ -19,6 +19,17 @@ for name, x in tensors.items():
     if not name.startswith("_"):
         print(sb.show(**{name: x}))`;
 
+/** Move a program's margin to one level of indentation. The lines inside a string keep theirs. */
+function asBlock(program: string): string {
+  const nodes = parse(program).flatMap(subtree);
+  const strings = nodes.filter(({ type }) => type === "String" || type === "FormatString");
+  const margin = program.match(/^[ \t]*(?=[^\s#])/m)?.[0] ?? "";
+  return program.replace(/^.+/gm, (line, at) => {
+    if (strings.some(({ start, end }) => start < at && at < end)) return line;
+    return `    ${line.startsWith(margin) ? line.slice(margin.length) : line}`;
+  });
+}
+
 /** Write a program as a script, with all that the playground supplies without being asked. */
 export function scriptFor(source: string, entries: Entry[]): string {
   const statements = parse(source);
@@ -35,13 +46,20 @@ export function scriptFor(source: string, entries: Entry[]): string {
       statement.type === "ExpressionStatement" && !statement.text.startsWith("print");
     if (statement.unparsed?.isOutput) program = before + program.slice(statement.end);
     else if (statement === last && givesResult) program = `${before}result = ${rest}`;
+    else if (statement === last && statement.type === "ReturnStatement") {
+      program =
+        before + rest.replace(/^return */, statement.parts.length > 1 ? "result = " : "pass");
+    }
   }
+  program = program.replace(/^(from __future__ .*| *(>>>|In \[[\d ]*\]:|\.\.\.:?) )/gm, "");
   return [
     IMPORTS,
     ...implicit.map((name) => `${name} = SimpleNamespace()`),
-    program.replace(/^(from __future__ .*| *(>>>|In \[[\d ]*\]:|\.\.\.:?) )/gm, "").trimEnd(),
-    ...calls.map((call) => `${call.replace(/\(.*/, "")}_result = ${call}`),
-    `\n${REPORT}\n`,
+    "try:",
+    asBlock(program.trimEnd() || "pass"),
+    ...calls.map((call) => `    ${call.replace(/\(.*/, "")}_result = ${call}`),
+    "finally:",
+    `${asBlock(REPORT)}\n`,
   ].join("\n");
 }
 
@@ -68,7 +86,7 @@ export function askTorch(source: string, entries: Entry[]): HTMLElement {
       h(
         "p",
         {},
-        "Run this where stridebook is installed. It prints the layout of each named tensor. To list the copies inside your functions too, save it and run ",
+        "Run this where stridebook is installed. It prints the layout of each named tensor, even if a line raises. To list the copies inside your functions too, save it and run ",
         h("code", {}, "stridebook audit FILE.py"),
         ".",
       ),

@@ -106,6 +106,18 @@ function extreme(operator: string): Builtin {
   ];
 }
 
+/** Make `any` or `all`, which stop at the first item whose truth is `decisive`. */
+function searchFor(decisive: boolean): Builtin {
+  return [
+    1,
+    1,
+    ([items], { each }) => {
+      for (const one of each(items)) if (isTrue(one) === decisive) return decisive;
+      return !decisive;
+    },
+  ];
+}
+
 function lazily(holds: Value[], source: Generator<Value>): Lazy {
   return new Lazy(() => source, holds);
 }
@@ -326,6 +338,8 @@ export const BUILTINS: Record<string, Builtin> = {
   ],
   min: extreme("<"),
   max: extreme(">"),
+  any: searchFor(true),
+  all: searchFor(false),
   sum: total("+", 0),
   isinstance: [2, 2, isInstance],
   hasattr: [2, 2, (given, call) => optionalAttribute(given, call) !== undefined],

@@ -179,7 +179,11 @@ export function callableOf(m: Machine, at: Node, instance: Instance): Value {
   if (own !== undefined) return bound(m, at, own, instance);
   assertSupported(instance.type.isModule, `The playground does not call ${describe(instance)}.`);
   demand(!!instance.buffers, "The module's __init__ has not called super().__init__().");
-  return attributeOf(m, at, instance, "forward");
+  const forward = findAttribute(m, at, instance, "forward");
+  const isOwn = lineageOf(instance.type).every((type) => !type.partial);
+  demand(forward !== undefined || !isOwn, `${instance.type.name} has no method named “forward”.`);
+  assertSupported(forward !== undefined, "The playground has no value for “forward”.");
+  return forward;
 }
 
 export function setAttribute(m: Machine, at: Node, owner: Value, name: string, value: Value): void {

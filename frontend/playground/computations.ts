@@ -76,13 +76,20 @@ export function binary(name: string, a: Value, b: Value): Outcome {
     return { fresh: elementwise([elementwise(castAll([x], common), dtype), a], dtype) };
   }
   const result = elementwise(castAll([a, b], common), dtype);
-  return { fresh: common === "int64" ? withValues(result, name, a, b) : result };
+  const hasValues = common === (name.startsWith("bitwise") ? "bool" : "int64");
+  return { fresh: hasValues ? withValues(result, name, a, b) : result };
 }
 
-/** Work out the values of arithmetic on whole numbers, since they often serve as indices. */
+const ON_MASKS: typeof ARITHMETIC = {
+  "&": (a, b) => a & b,
+  "|": (a, b) => a | b,
+  "^": (a, b) => a ^ b,
+};
+
+/** Work out the values of whole-number arithmetic and of joined masks, since they often serve as indices. */
 function withValues(result: Tensor, name: string, a: Value, b: Value): Tensor {
   const operator = Object.keys(OPERATORS).find((symbol) => OPERATORS[symbol] === name) ?? "";
-  const apply = ARITHMETIC[operator] ?? COMPARISONS[operator];
+  const apply = ARITHMETIC[operator] ?? COMPARISONS[operator] ?? ON_MASKS[operator];
   if (!apply || name === "pow") return result;
   const found = new Map<number, string>();
   const at = (x: Value, index: number[]) =>

@@ -1,5 +1,6 @@
 /** Python's tuples, lists and dicts, and iteration over them. */
 
+import { numel } from "../engine/layout";
 import { demand } from "../engine/views";
 import type { Machine } from "./machine";
 import { childrenOf } from "./modules";
@@ -73,7 +74,13 @@ export function lengthOf(value: Value): number {
 
 export function isTrue(given: Value): boolean {
   const value = known(given);
-  if (isTensor(value)) return isTrue(item(value));
+  if (isTensor(value)) {
+    demand(
+      numel(value.shape) < 2,
+      `A tensor of ${numel(value.shape)} elements is neither true nor false. Use .any() or .all(). To join two masks, write (a < x) & (x < b), with the brackets.`,
+    );
+    return isTrue(item(value));
+  }
   if (Array.isArray(value) || value instanceof Dict || childrenOf(value))
     return lengthOf(value) > 0;
   const mayBeEmpty = ({ members, name }: values.Class) =>
@@ -114,6 +121,7 @@ export function itemOf(owner: Value, key: Value): Value {
     demand(owner.has(asKey(key)), `The dict has no key ${describe(key)}.`);
     return owner.get(asKey(key)) as Value;
   }
+  demand(!values.isCallable(owner), "That is a function. Call it, with round brackets.");
   assertSupported(Array.isArray(owner), `The playground does not index ${describe(owner)}.`);
   if (!values.isSlice(key)) return owner[positionIn(owner, key)];
   const [from, to, by] = key.slice;

@@ -70,7 +70,8 @@ export function lookUp(m: Machine, at: Node, name: string): Value {
     values.didYouMean(
       name,
       m.scopes.flatMap((each) => [...each.keys()]),
-    ) || " Give it one above. If it is a library's function, the playground does not know it.";
+    ) ||
+    " Give it one above. If it is a function of Python's or of a library's, the playground does not know it.";
   m.report(`“${name}” has not been given a value.${hint}`, at);
   return new Unknown(m.lineOf(at));
 }

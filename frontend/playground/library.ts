@@ -206,6 +206,8 @@ export const METHOD_NAMES = [
   "requires_grad_",
 ];
 
+const isTensorProperty = (name: string) => Object.hasOwn({ ...ATTRIBUTES, ...PROPERTIES }, name);
+
 const allKnown = (given: Value[], named: Keywords): [Value[], Keywords] => [
   given.map(whollyKnown),
   named.map(([name, value]) => [name, whollyKnown(value)]),
@@ -236,7 +238,14 @@ function plainAttribute(m: Machine, at: Node, owner: Value, name: string): Value
     const property = ownEntry(PROPERTIES, name);
     return property ? m.step(at, property(owner), [owner]) : ownEntry(ATTRIBUTES, name)?.(owner);
   }
-  if (owner instanceof values.Pair) return owner[["values", "indices"].indexOf(name)];
+  if (owner instanceof values.Pair) {
+    const isOfTensor = METHOD_NAMES.includes(name) || isTensorProperty(name);
+    demand(
+      !isOfTensor,
+      `That is a pair of tensors, which has no “${name}”. Take its .values or its .indices.`,
+    );
+    return owner[["values", "indices"].indexOf(name)];
+  }
   if (values.isDevice(owner) && name === "type") return owner.deviceName.split(":")[0];
   demand(owner !== null || name.startsWith("_"), `It is None, which has no “${name}”.`);
   return containerMethod(m, owner, name);
@@ -248,10 +257,9 @@ export function attribute(m: Machine, at: Node, given: Value, name: string, call
   if (values.isGlobal(owner)) return globalNamed(m, at, `${owner.global}.${name}`);
   if (owner instanceof Unknown && owner.name) return globalNamed(m, at, `${owner.name}.${name}`);
   haltIfRulesChange(`.${name}`);
-  const isProperty = Object.hasOwn({ ...ATTRIBUTES, ...PROPERTIES }, name);
   if (
     (isTensor(owner) || owner instanceof Unknown) &&
-    (called ? !isProperty : METHOD_NAMES.includes(name))
+    (called ? !isTensorProperty(name) : METHOD_NAMES.includes(name))
   ) {
     return tensorMethod(m, owner, name);
   }

@@ -346,5 +346,6 @@ export const QUERIES: Table<(x: Tensor, a: Arguments) => Value> = {
   item: ["", item],
   tolist: ["", toList],
   numel: ["", (x) => numel(x.shape)],
+  element_size: ["", (x) => Number(x.dtype.match(/\d+/)?.[0] ?? 8) / 8],
   is_contiguous: ["| memory_format", (x, a) => hasFormat(x, a.format("contiguous_format"))],
 };

@@ -16,7 +16,7 @@ const methodOf = (node: Node) =>
   node.type === "CallExpression" ? node.parts[0].parts[2] : undefined;
 const operand = ({ type, text }: Node) => (/^(Var|Mem|Call|Paren)/.test(type) ? text : `(${text})`);
 
-function* editsForFault(node: Node): Generator<Candidate> {
+function* editsForFault(node: Node, message: string): Generator<Candidate> {
   const method = methodOf(node);
   const given = node.type === "CallExpression" ? items(bracketed(node.parts[1])) : [];
   for (const part of subtree(node).filter((each) => each.type === "ArithOp" && each.text === "/")) {
@@ -40,6 +40,7 @@ function* editsForFault(node: Node): Generator<Candidate> {
   if (/^b?mm$/.test(method?.text ?? "")) yield [method as Node, "matmul", "It broadcasts."];
   const sides = node.type === "BinaryExpression" ? [node.parts[0], node.parts[2]] : given.flat();
   const multiplies = node.parts[1]?.text === "@" || /^(matmul|b?mm)$/.test(method?.text ?? "");
+  const isElementwise = node.type === "BinaryExpression" || method?.text === "masked_fill";
   for (const side of sides.toReversed()) {
     const x = operand(side);
     if (multiplies)
@@ -49,7 +50,7 @@ function* editsForFault(node: Node): Generator<Candidate> {
         "The summed axis must be last on the left, and next to last on the right.",
       ];
     else if (method?.text === "masked_fill") yield [side, `${x}.bool()`, "A mask must be bool."];
-    if (!multiplies && (node.type === "BinaryExpression" || method?.text === "masked_fill")) {
+    if (!multiplies && isElementwise && message.startsWith("The shapes clash")) {
       for (const index of ["..., None", ":, None", "..., None, None", ":, None, None"]) {
         yield [
           side,
@@ -98,7 +99,7 @@ function adviceOnCopy({ node, source, result, why }: Step): string | undefined {
 export function repairOf(source: string, entry: Step | Fault): Repair | undefined {
   const { node } = entry;
   if (!node || entry.kind === "unfollowed") return;
-  const candidates = isFault(entry) ? editsForFault(node) : editsForCopy(entry);
+  const candidates = isFault(entry) ? editsForFault(node, entry.message) : editsForCopy(entry);
   for (const [{ start, end }, code, advice] of candidates) {
     const program = source.slice(0, start) + code + source.slice(end);
     const nodeEnd = node.end + program.length - source.length;

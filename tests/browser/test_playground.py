@@ -114,6 +114,41 @@ def test_a_repair_is_one_press_away(mount, program, repaired):
     expect(figure.locator("[data-error]")).to_have_count(0)
 
 
+@pytest.mark.parametrize("mask", ["1 < x < 4", "x > 1 & x < 4", "x > 1 and x < 4"])
+def test_masks_that_are_joined_wrongly_get_advice_and_no_new_axis(mount, mask):
+    figure = mount(sb.playground(f"x = torch.arange(6)\nx[{mask}]"))
+    expect(figure.locator("[data-error]")).to_contain_text("(a < x) & (x < b)")
+    expect(figure.get_by_role("button", name="Use")).to_have_count(0)
+
+
+def script_for(mount, program):
+    figure = mount(sb.playground(program))
+    figure.get_by_text("Ask real torch").click()
+    script = figure.get_by_role("textbox", name="Script for real torch")
+    expect(script).to_have_value(re.compile("sb.show"))
+    return script.input_value()
+
+
+def test_the_script_prints_layouts_though_a_line_raises(mount, capsys):
+    script = script_for(mount, "y = torch.ones(2, 3).swapaxes(0, 1)\nz = y.view(6)")
+    with pytest.raises(RuntimeError, match="view size"):
+        exec(script, {})
+    assert "y: shape (3, 2), strides (1, 3)" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "    x = torch.ones(1, 3)\n    if True:\n        x = x.ravel()\n    return x",
+        "n = len('''a\nb''')\ntorch.ones(n).ravel()",
+        "for n in [3]:\n\tx = torch.ones(n)\nx.ravel()",
+    ],
+)
+def test_the_script_keeps_the_meaning_of_pasted_code(mount, capsys, program):
+    exec(script_for(mount, program), {})
+    assert "result: shape (3,)" in capsys.readouterr().out
+
+
 def test_a_copy_that_no_edit_avoids_gets_advice(mount):
     program = "torch.ones(2, 3, 4, 5).transpose(1, 2).reshape(8, 3, 5).repeat(2, 1, 1)"
     advice = mount(sb.playground(program)).locator(".sb-repair")

@@ -15,7 +15,7 @@ MORE = """
     a.cpu(); a.to("cpu", torch.half); a.bool(); a.byte(); a.char(); a.short(); a.int()
     a.bfloat16(); a.double(); a.to(a.device); a.shape; a.ndim; a.dtype; a.size({d}); a.stride({d})
     a.storage_offset(); a.dim(); a.numel(); a.item(); a.tolist(); a.is_contiguous()
-    a.requires_grad_(True); a.size(); a.positive(); a.roll({n}, {d})
+    a.requires_grad_(True); a.size(); a.element_size(); a.positive(); a.roll({n}, {d})
     torch.roll(a, (1, -2), (0, {d})); a.roll({n}); a.index_select({d}, t); torch.outer(v, v)
     v.outer(t); a.clamp(0, {x}); a.clamp(min={x}); a.topk({n}, {d}); a.square()
     a.norm(dim={d}, keepdim={flag}); a.min({d}); a.amin({d}); a.argmin({d}); a.std({d}); m.all()
