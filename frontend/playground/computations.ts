@@ -118,6 +118,12 @@ export function where(condition: Tensor, a: Value, b: Value): Outcome {
   return { fresh: elementwise([condition, ...castAll([a, b], dtype)], dtype) };
 }
 
+const invert: Run = (x) => {
+  if (isFloating(x.dtype)) return binary("bitwise_xor", x, 1); // which raises
+  const result = elementwise([x], x.dtype);
+  return { fresh: x.dtype === "bool" ? withValues(result, "bitwise_xor", x, true) : result };
+};
+
 const maskedFill: Run = (x, a) => {
   const mask = a.tensor("mask");
   demand(mask.dtype === "bool", `The mask must be bool, not ${mask.dtype}.`);
@@ -255,7 +261,7 @@ export const COMPUTATIONS: Table<Run> = {
   ],
   gather: ["dim index", gather],
   masked_fill: ["mask value", maskedFill],
-  bitwise_not: ["", (x) => (isFloating(x.dtype) ? binary("bitwise_xor", x, 1) : unary(x))],
+  bitwise_not: ["", invert],
   sum: ["dim? keepdim? | dtype", (x, a) => reduction(x, a, sumDtype(x))],
   mean: [
     "dim? keepdim? | dtype",

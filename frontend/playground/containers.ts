@@ -2,6 +2,7 @@
 
 import { numel } from "../engine/layout";
 import { demand } from "../engine/views";
+import { isTorchFunction } from "./library";
 import type { Machine } from "./machine";
 import { childrenOf } from "./modules";
 import { item, unbind } from "./operations";
@@ -121,7 +122,11 @@ export function itemOf(owner: Value, key: Value): Value {
     demand(owner.has(asKey(key)), `The dict has no key ${describe(key)}.`);
     return owner.get(asKey(key)) as Value;
   }
-  demand(!values.isCallable(owner), "That is a function. Call it, with round brackets.");
+  const isOfTorch = values.isGlobal(owner) && isTorchFunction(owner.global);
+  demand(
+    !values.isCallable(owner) && !isOfTorch,
+    "That is a function. Call it, with round brackets.",
+  );
   assertSupported(Array.isArray(owner), `The playground does not index ${describe(owner)}.`);
   if (!values.isSlice(key)) return owner[positionIn(owner, key)];
   const [from, to, by] = key.slice;

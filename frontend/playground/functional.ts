@@ -148,7 +148,7 @@ function convolution(rank: number): Run {
     assertSupported(plain, "The playground's convolution takes a batch, and a weight of its rank.");
     demand(
       x.shape.length === rank + 2,
-      `It takes a batch of rank ${rank + 2}, not ${tuple(x.shape)}.`,
+      `It takes a batch of rank ${rank + 2}, or one sample of rank ${rank + 1}, not ${tuple(x.shape)}.`,
     );
     checkAlike(x, [weight, bias]);
     const [[batch, channels, ...sizes], [outputs, inputs, ...kernel]] = [x.shape, weight.shape];

@@ -142,6 +142,8 @@ function lazy<T>(make: () => T): () => T {
 
 const functions = lazy(tabulateFunctions);
 
+export const isTorchFunction = (name: string) => Object.hasOwn(functions(), name);
+
 /** List the full name of every library function and class that is followed. */
 export const libraryNames = () => [
   ...Object.keys({ ...BUILTINS, ...functions() }),
