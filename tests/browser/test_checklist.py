@@ -52,7 +52,7 @@ def test_every_link_lands_on_its_heading(open_page, built_book):
         assert headings_of(path)[section] == f"{heading}#"
     follow(page.locator(".sb-checklist a").first)
     expect(page.locator("section:target > :is(h2, h3)")).to_have_text(f"{LINES[0][2]}#")
-    assert {int(chapter[:2]) for _, chapter, _ in LINES} == set(range(12))
+    assert {int(chapter[:2]) for _, chapter, _ in LINES} == set(range(16))
 
 
 def test_ticks_by_touch_and_keyboard_outlast_a_reload(open_page):
@@ -99,7 +99,8 @@ def test_print_gives_the_list_alone_on_one_sheet(open_page):
     expect(page.locator("article.bd-article")).to_be_hidden()
     expect(page.locator(".sb-printout .sb-item:visible")).to_have_count(len(LINES))
     expect(page.locator(".sb-printout input:checked")).to_have_count(1)
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter"))) == 1
+    margins = {"top": "0.4in", "bottom": "0.4in"}  # as Chromium's print dialog has them
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter", margin=margins))) == 1
     expect(page.locator(".sb-printout")).to_have_count(0)
     expect(page.locator("article.bd-article")).to_be_visible()
 

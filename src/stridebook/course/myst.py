@@ -8,6 +8,7 @@ from typing import Any
 
 _DIRECTIVE = re.compile(r"^```\{(eval-rst|literalinclude)\} *(.*)\n((?s:.*?))^```$", re.M)
 _AUTODOC = re.compile(r"^\.\. auto(function|class|module):: ([\w.]+).*((?:\n +:.*)*)", re.M)
+_DECK_LINK = re.compile(r'<a href="\.\./slides/[^"]*">(.*?)</a>')  # only the web book has decks
 _DEFINITION = re.compile(r"^(.+)\n: ", re.M)
 
 
@@ -20,7 +21,7 @@ def plain_markdown(page: Path) -> str:
         return f"```{included.suffix[1:]}\n{included.read_text(encoding='utf-8')}```"
 
     text = _DEFINITION.sub(r"**\1**\\\n", page.read_text(encoding="utf-8"))
-    return _DIRECTIVE.sub(expand, text)
+    return _DIRECTIVE.sub(expand, _DECK_LINK.sub(r"\1", text))
 
 
 def _documented(kind: str, name: str, options: str) -> str:
