@@ -15,6 +15,10 @@ def wrong_count_windows__rounds_towards_zero(length, size, step, dilation, paddi
     return max(int((length + 2 * padding - dilation * (size - 1) - 1) / step) + 1, 0)
 
 
+def wrong_count_windows__gives_up_before_padding(length, size, step, dilation, padding):
+    return 0 if size > length else count_windows(length, size, step, dilation, padding)
+
+
 def frame_stream(stream, channels, size, hop):
     return stream.reshape(-1, channels).unfold(0, size, hop).transpose(0, 1)
 
@@ -52,6 +56,11 @@ def wrong_frames_with_tail__a_frame_for_every_start(x, size, hop):
     return F.pad(x, (0, size - 1)).unfold(1, size, hop)
 
 
+def wrong_frames_with_tail__float_zeros(x, size, hop):
+    zeros = torch.zeros(len(x), max(hop - 1, size - x.shape[1]))
+    return torch.cat([x, zeros], dim=1).unfold(1, size, hop).to(x.dtype)
+
+
 def level_frames(x, size, hop):
     frames = x.unfold(1, size, hop).clone()
     frames /= frames.abs().max(dim=-1, keepdim=True).values
@@ -82,6 +91,11 @@ def median_filter__by_columns(image, size):
 def wrong_median_filter__always_the_fifth(image, size):
     windows = image.unfold(1, size, 1).unfold(2, size, 1).flatten(3)
     return windows.kthvalue(min(5, size * size)).values
+
+
+def wrong_median_filter__through_floats(image, size):
+    floats = image if image.is_floating_point() else image.float()
+    return median_filter(floats, size).to(image.dtype)
 
 
 def causal_filter(x, weight, dilation):

@@ -20,6 +20,7 @@ def _count_case(draw: Draw) -> tuple[int, int, int, int, int]:
         (7, 3, 2, 3, 0),  # exactly one fits
         (6, 3, 2, 3, 0),
         (2, 5, 1, 2, 1),
+        (2, 3, 1, 1, 1),  # only the padding makes room
         (1, 1, 1, 1, 0),
         (12, 2, 1, 1, 3),
     ],
@@ -198,6 +199,7 @@ def _missing(x: Tensor, size: int, hop: int) -> int:
         (counting((2, 2)) + 1, 4, 1),
         (counting((1, 6)) + 1, 3, 3),
         (fragile((2, 8)), 4, 3),
+        (torch.arange(4)[None] + 2**60, 3, 2),  # no float holds these
     ],
     exact=True,
     section="window-tail",

@@ -33,8 +33,15 @@ def _divide_by_largest(
     return frames / torch.where(largest != 0, largest, 1)
 
 
+def _tiny_peaks(answer: Callable[..., Any], x: Tensor, size: int, hop: int) -> str:
+    if 0 < x.abs().max() < 1e-12:
+        return "A peak may be tiny, and then an epsilon or a clamp changes it. Replace only a 0."
+    return ""
+
+
 @exercise(
     _peaks_case,
+    locate=_tiny_peaks,
     edge_cases=[
         (tensor([[1.0, 2, -4, 0, 0]]), 2, 1),
         (wavy((2, 7)) * 1e-60, 3, 2),
@@ -103,7 +110,12 @@ _SPECKLED = tensor([[[1, 2, 3, 4], [5, 255, 7, 8], [9, 10, 0, 12]]], dtype=torch
 
 @exercise(
     _median_case,
-    edge_cases=[(_SPECKLED, 3), (wavy((2, 4, 5)), 3), (wavy((1, 7, 8)) * 1e60, 7)],
+    edge_cases=[
+        (_SPECKLED, 3),
+        (_SPECKLED.long() + 2**40, 3),  # float32 cannot hold these
+        (wavy((2, 4, 5)), 3),
+        (wavy((1, 7, 8)) * 1e60, 7),
+    ],
     exact=True,
     gradients=False,
     rules=[rules.NO_LOOP],
