@@ -25,14 +25,15 @@ def wrong_shard_bounds__always_one_more(size, ranks):
 
 def own_shard(x, axis, rank, ranks):
     positions = torch.arange(*shard_bounds(x.shape[axis], ranks)[rank])
-    return x.index_select(axis, positions).contiguous()
+    return x.detach().index_select(axis, positions).contiguous()
 
 
 def own_shard__empty_view(x, axis, rank, ranks):
-    shards = x.chunk(ranks, axis)
+    shards = x.detach().chunk(ranks, axis)
     return shards[rank].contiguous().clone() if rank < len(shards) else x.narrow(axis, 0, 0)
 
 
+@torch.no_grad()
 def own_shard__new_empty(x, axis, rank, ranks):
     shards = x.chunk(ranks, axis)
     if rank < len(shards):
@@ -42,7 +43,15 @@ def own_shard__new_empty(x, axis, rank, ranks):
 
 def wrong_own_shard__slice_of_a_copy(x, axis, rank, ranks):
     start, stop = shard_bounds(x.shape[axis], ranks)[rank]
-    return x.contiguous().clone().narrow(axis, start, stop - start).contiguous()
+    return x.detach().contiguous().clone().narrow(axis, start, stop - start).contiguous()
+
+
+def own_shard__a_new_parameter(x, axis, rank, ranks):
+    return torch.nn.Parameter(own_shard(x, axis, rank, ranks))
+
+
+def wrong_own_shard__keeps_the_graph(x, axis, rank, ranks):
+    return x.index_select(axis, torch.arange(*shard_bounds(x.shape[axis], ranks)[rank]))
 
 
 def row_parallel_partials(xs, weights, bias):
@@ -73,6 +82,12 @@ def wrong_all_reduce_view__flatten(x, all_reduce):
 def wrong_all_reduce_view__new_storage(x, all_reduce):
     x.data = x.contiguous()
     all_reduce(x)
+
+
+def wrong_all_reduce_view__sends_zeros(x, all_reduce):
+    others = x.new_zeros(x.shape)
+    all_reduce(others)
+    x += others
 
 
 def drop_gather_padding(buffer, sizes):
@@ -136,6 +151,14 @@ def wrong_vocab_shard_lookup__product(shard, start, ids):
     return shard[row] * (row == ids - start)[..., None]
 
 
+def wrong_vocab_shard_lookup__writes_to_a_view(shard, start, ids):
+    """An index with no axes gives a view."""
+    row = (ids - start).clamp(0, len(shard) - 1)
+    rows = shard[row]
+    rows[row != ids - start] = 0
+    return rows
+
+
 def flat_shard_pieces(shard, start, shapes):
     cuts = [max(stop - start, 0) for stop in accumulate(map(prod, shapes))]
     return list(shard.tensor_split(cuts))[:-1]
@@ -179,6 +202,14 @@ def wrong_load_from_boxes__builds_the_whole(target, start, boxes):
     whole, origin = target.new_empty(shape.tolist()), (0,) * target.ndim
     load_from_boxes(whole, origin, boxes)
     load_from_boxes(target, start, [(origin, whole)])
+
+
+def wrong_load_from_boxes__whole_rows(target, start, boxes):
+    for corner, values in boxes:
+        firsts, stops = _overlap(start, target.shape, corner, values.shape)
+        if (firsts < stops).all():
+            rows = values[torch.arange(firsts[0], stops[0]) - corner[0]]
+            _copy(target, start, (firsts[0], *corner[1:]), rows, firsts, stops)
 
 
 def _mapped(file):

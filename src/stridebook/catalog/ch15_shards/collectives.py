@@ -19,17 +19,29 @@ def _own_and_others(draw: Draw) -> tuple[Tensor, Tensor]:
 
 def _as_one_rank(answer: Callable[..., Any], x: Tensor, others: Tensor) -> None:
     """Stand in for gloo, which adds to consecutive slots. `others` is the other ranks' total."""
+    own, received = x.flatten().clone(), []
 
     def all_reduce(sent: Tensor) -> None:
         if sent.numel() != others.numel() or sent.dtype != others.dtype:
             raise ValueError(f"The other ranks send {others.numel()} elements of {others.dtype}.")
-        sent.as_strided((sent.numel(),), (1,)).add_(others.flatten())
+        slots = sent.as_strided((sent.numel(),), (1,))
+        received.append(slots.clone())
+        slots.add_(others.flatten())
 
     answer(x, all_reduce)
+    has_the_sum = others.all() and torch.equal(x.flatten(), own + others.flatten())
+    if has_the_sum and not all(torch.equal(slots, own) for slots in received):
+        raise ValueError("x has the sum, but the other ranks were not sent its elements in order.")
 
 
 def _through_the_result(x: Tensor, all_reduce: Callable[[Tensor], Any]) -> None:
     x.copy_(all_reduce(x.contiguous()))
+
+
+def _adding_afterwards(x: Tensor, all_reduce: AllReduce) -> None:
+    others = x.new_zeros(x.shape)
+    all_reduce(others)
+    x += others
 
 
 def _through(packed: Tensor, x: Tensor, all_reduce: AllReduce) -> None:
@@ -77,6 +89,11 @@ def _through(packed: Tensor, x: Tensor, all_reduce: AllReduce) -> None:
             "outcome",
             _through_the_result,
             "all_reduce returns None. It writes the sum into the tensor that you give it.",
+        ),
+        Mistake(
+            "outcome",
+            _adding_afterwards,
+            "Zeros are sent, so every other rank's sum lacks x. Send the values of x.",
         ),
     ],
 )

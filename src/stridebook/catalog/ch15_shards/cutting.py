@@ -1,5 +1,6 @@
 """Where a shard starts and stops: on an axis, in a flat buffer, and in a checkpoint's boxes."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import accumulate, pairwise, product
 from math import prod
@@ -73,11 +74,24 @@ def _axis_and_rank(draw: Draw) -> tuple[Any, ...]:
 
 def _shard_view(x: Tensor, axis: int, rank: int, ranks: int) -> Tensor:
     start, stop = shard_bounds.reference(x.shape[axis], ranks)[rank]
-    return x.narrow(axis, start, stop - start)
+    return x.detach().narrow(axis, start, stop - start)
+
+
+def _still_attached(x: Tensor, axis: int, rank: int, ranks: int) -> Tensor:
+    start, stop = shard_bounds.reference(x.shape[axis], ranks)[rank]
+    return x.narrow(axis, start, stop - start).clone(memory_format=torch.contiguous_format)
+
+
+def _on_a_parameter(answer: Callable[..., Any], x: Tensor, axis: int, rank: int, ranks: int) -> Any:
+    shard = answer(x.detach().requires_grad_(), axis, rank, ranks)
+    if isinstance(shard, Tensor) and shard.numel() and shard.grad_fn is not None:
+        raise ValueError("When x requires a gradient, the shard's graph keeps x alive.")
+    return shard
 
 
 @exercise(
     _axis_and_rank,
+    drive=_on_a_parameter,
     edge_cases=[
         (counting((2, 3)), 1, 1, 2),
         (counting((4, 3)), 0, 1, 2),
@@ -88,17 +102,23 @@ def _shard_view(x: Tensor, axis: int, rank: int, ranks: int) -> Tensor:
     ],
     rules=[rules.A_NEW_TENSOR, rules.CONTIGUOUS, NO_SPARE_SLOT],
     exact=True,
+    gradients=False,
     section="shard-storage",
     hints=[
         "Take the shard as a view first, and then copy just that.",
         "shard_bounds gives the start and the stop, and narrow takes a start and a length.",
-        "Finish with clone(memory_format=torch.contiguous_format).",
+        "Finish with detach() and clone(memory_format=torch.contiguous_format).",
     ],
     mistakes=[
         Mistake(
             "outcome",
-            lambda x, axis, rank, ranks: x.chunk(ranks, axis)[rank].clone(),
+            lambda x, axis, rank, ranks: x.detach().chunk(ranks, axis)[rank].clone(),
             "chunk can make fewer shards than there are ranks. The others need an empty one.",
+        ),
+        Mistake(
+            "outcome",
+            _still_attached,
+            "A copy of a parameter holds on to it, to send gradients back. detach the shard too.",
         ),
         Mistake(
             "a new tensor",
@@ -113,8 +133,7 @@ def _shard_view(x: Tensor, axis: int, rank: int, ranks: int) -> Tensor:
     ],
 )
 def own_shard(x: Tensor, axis: int, rank: int, ranks: int) -> Tensor:
-    shard = _shard_view(x, axis, rank, ranks).clone(memory_format=torch.contiguous_format)
-    return shard if shard.numel() else shard.detach()  # no gradient is asked of an empty one
+    return _shard_view(x, axis, rank, ranks).clone(memory_format=torch.contiguous_format)
 
 
 def _flat_shard(draw: Draw) -> tuple[Any, ...]:
@@ -219,7 +238,7 @@ def _copies_little(_: Observation, got: Observation) -> rules.Mismatch | None:
 ONLY_THE_OVERLAP = rules.Rule(
     "only the overlap",
     _copies_little,
-    "Whole boxes are copied. Slice each one down to what the target needs, and copy that.",
+    "Too much of a box is copied. Slice it on every axis first, and then copy what is left.",
     watch="copies",
     needs_only_that=True,
 )
@@ -258,6 +277,7 @@ def _load(slip: str, target: Tensor, start: Shape, boxes: Boxes) -> None:
         (torch.zeros(3), (0,), [((0,), counting((4,)) + 1), ((4,), counting((3,)) + 5)]),
         (fragile((2, 4)), (1, 0), [((0, 0), fragile((2, 4))), ((2, 0), -fragile((1, 4)))]),
         (torch.zeros(2, 1), (511, 7), [_large_box(0, 1.0), _large_box(512, 2.0)]),
+        (torch.zeros(1, 2), (1, 7), [((0, 0), torch.tensor(1.0).expand(2, MIB // 4))]),  # long rows
     ],
     rules=[ONLY_THE_OVERLAP],
     exact=True,

@@ -205,6 +205,8 @@ def _lookup(slip: str, shard: Tensor, start: int, ids: Tensor) -> Tensor:
     _vocabulary_shard,
     edge_cases=[
         (torch.tensor([[1.0, 2], [3, 4]]), 5, torch.tensor([6, 4, 7])),
+        (counting((2, 3)) + 1, 2, torch.tensor(3)),
+        (counting((2, 3)) + 1, 2, torch.tensor(0)),
         (fragile((3, 3)), 2, torch.arange(8).view(2, 4)),
     ],
     exact=True,
