@@ -69,7 +69,7 @@ def _rounding_advice(a: Array, b: Array) -> str:
     near = Tolerance().admits(wanted, found, "float32")
     if a.dtype == "float64" and near.all() and was_narrowed(wanted, found):
         return "The result is float64, but has only float32's digits. Some step narrows it."
-    if (np.isnan(found) & ~np.isnan(wanted)).any():
+    if np.isnan(found).sum() > np.isnan(wanted).sum():  # and not one that has only moved
         return "A value is nan. Look for an overflow, 0 / 0, inf - inf or inf * 0 on this input."
     return ""
 
