@@ -3,11 +3,12 @@
 import MiniSearch from "minisearch";
 import { readAddress } from "./parts/address";
 import { type Child, fill, h } from "./parts/dom";
-import { COVERS, containing, type Entry, match } from "./parts/messages";
+import { containing, type Entry, match } from "./parts/messages";
 import { reading } from "./parts/readings";
 import { withCode } from "./parts/text";
 
 type Passage = [address: string, title: string, heading: string, text: string];
+type Page = [title: string, sections: [anchor: string, heading: string, text: string][]];
 
 const ERRORS = "book/reference/errors";
 const MAX_RESULTS = 30;
@@ -45,10 +46,10 @@ function errorsFor(query: string, passages: Passage[], entries: Entry[]): HTMLEl
   const addresses = (matched ? [matched.entry] : containing(query, entries)).map(addressOf);
   const said = matched && reading(matched.message);
   const numbers = said && [h("b", {}, withCode(said)), " "];
-  const covers = matched?.isOtherWording && `${COVERS} `;
+  const note = matched?.note && `${matched.note} `;
   return passages
     .filter(([address]) => addresses.includes(address))
-    .map((passage) => item(passage, [covers, numbers, excerpt(passage[3], [])]));
+    .map((passage) => item(passage, [note, numbers, excerpt(passage[3], [])]));
 }
 
 /** Search the rest of the book. An entry that merely shares some words is another error's. */
@@ -94,7 +95,10 @@ function results(query: string, passages: Passage[], entries: Entry[]): Child {
 }
 
 /** The build appends a call of this, with the book's text. */
-function showResults({ passages, entries }: { passages: Passage[]; entries: Entry[] }): void {
+function showResults({ pages, entries }: { pages: Record<string, Page>; entries: Entry[] }): void {
+  const passages = Object.entries(pages).flatMap(([page, [title, sections]]) =>
+    sections.map(([anchor, ...rest]): Passage => [`${page}#${anchor}`, title, ...rest]),
+  );
   addEventListener("DOMContentLoaded", () => {
     const query = readAddress("q")?.trim();
     const place = document.getElementById("search-results");

@@ -2,7 +2,7 @@
 
 import { readAddress } from "../parts/address";
 import { type Child, fill, h, status } from "../parts/dom";
-import { COVERS, containing, type Entry, match } from "../parts/messages";
+import { containing, type Entry, match } from "../parts/messages";
 import { openInLab } from "../parts/notebook_links";
 import { reading } from "../parts/readings";
 import { withCode } from "../parts/text";
@@ -35,9 +35,9 @@ export default ({ entries, topics }: State) => {
     if (matched) {
       const said = reading(matched.message);
       const numbers = [h("b", {}, "Your numbers. "), withCode(said)];
-      const covers = matched.isOtherWording && [h("br"), COVERS];
+      const note = matched.note && [h("br"), matched.note];
       return [
-        h("p", {}, link(matched.entry), covers),
+        h("p", {}, link(matched.entry), note),
         said && h("p", { class: "sb-reading" }, numbers),
       ];
     }

@@ -12,11 +12,14 @@ export interface Match {
   entry: Entry;
   /** The part of the text around the wording, which holds its numbers. */
   message: string;
-  /** Whether the entry's heading is worded in another way than the message. */
-  isOtherWording: boolean;
+  /** What to know before following the link, if anything. */
+  note: string;
 }
 
-export const COVERS = "This entry covers your wording too.";
+const COVERS = "This entry covers your wording too.";
+const GENERAL = "Python says this of other things too. The entry is for a line that uses tensors.";
+const PYTHONS_OWN =
+  /' object |to unpack|tuple index|(list|tuple) indices|(positional|keyword) argument|operand type/;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colours
 const COLOURS = /\u001b\[[\d;]*m|\[\d+(;\d+)*m/g;
@@ -31,6 +34,11 @@ function lastError(pasted: string): string {
   return text.slice(start).replace(/\s+/g, " ").trim();
 }
 
+function noteOn(text: string, pattern: string, entry: Entry): string {
+  if (PYTHONS_OWN.test(pattern) && !/tensor|torch|numpy/i.test(text)) return GENERAL;
+  return new RegExp(entry.patterns[0], "i").test(text) ? "" : COVERS;
+}
+
 /** Find the entry with the longest wording that fits, as `entry_for` does in Python. */
 export function match(pasted: string, entries: Entry[]): Match | undefined {
   const text = lastError(pasted);
@@ -42,7 +50,7 @@ export function match(pasted: string, entries: Entry[]): Match | undefined {
       const at = length > longest ? text.search(new RegExp(pattern, "i")) : -1;
       if (at < 0) continue;
       const message = text.slice(Math.max(at - 100, 0), at + 300);
-      best = { entry, message, isOtherWording: !new RegExp(entry.patterns[0], "i").test(text) };
+      best = { entry, message, note: noteOn(text, pattern, entry) };
       longest = length;
     }
   }

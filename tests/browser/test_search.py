@@ -83,6 +83,19 @@ def test_the_box_says_when_the_heading_is_another_wording(mount):
     assert ["covers your wording" in said for said in found] == [True, False]
 
 
+def test_the_box_says_when_an_error_need_not_be_about_tensors(mount):
+    texts = [
+        "TypeError: 'NoneType' object is not subscriptable",
+        "TypeError: 'int' object is not callable",
+        "ValueError: too many values to unpack (expected 2)",
+        "IndexError: tuple index out of range",
+        "TypeError: 'torch.Size' object is not callable",
+        PRODUCT,
+    ]
+    found = mount(error_finder()).page.evaluate(FIRST_FOR_EACH, texts)
+    assert ["of other things too" in said for said in found] == [True] * 4 + [False] * 2
+
+
 def test_the_box_calls_an_unlisted_error_so(mount):
     found = mount(error_finder()).page.evaluate(FIRST_FOR_EACH, UNLISTED)
     assert [said[:34] for said in found] == ["The index does not have that error"] * len(UNLISTED)
@@ -137,6 +150,7 @@ def test_the_search_offers_no_entry_for_an_unlisted_error(open_page, query):
         ("contigous", "notebooks/", "contiguous"),
         ("brodcasting", "", "roadcasting"),
         ("shares_storage", "", "shares_storage"),
+        ("swap_last_two", "exercises/03_transpose_permute.html#", "swap_last_two"),
     ],
 )
 def test_words_find_their_section_with_an_excerpt(open_page, query, address, shown):

@@ -1,6 +1,7 @@
 """The web book's search. Sphinx's own needs every word to match, and a server for its excerpts."""
 
 import json
+import re
 from pathlib import Path
 
 from docutils import nodes
@@ -11,12 +12,14 @@ from stridebook.widgets.script import SCRIPT
 
 BUNDLE = "search.js"
 _TEXT = (nodes.paragraph, nodes.literal_block, nodes.term)
+_STUB_BODY = re.compile(r'""" >>> .*?""" raise NotImplementedError sb\.check\(\w+\)')
 
 
 def passages(page: str, tree: nodes.document) -> list[list[str]]:
     """List each section's address, its page's title, its heading, and its own text.
 
     An entry of the error index is found by its wordings alone, so it keeps only its opening.
+    An exercise keeps its task and its signature, without the worked examples.
     """
     found: list[list[str]] = []
     for section in tree.findall(nodes.section):
@@ -28,7 +31,7 @@ def passages(page: str, tree: nodes.document) -> list[list[str]]:
         text = " ".join(" ".join([*names, *(block.astext() for block in blocks)]).split())
         heading = section[0].astext()
         title = found[0][1] if found else heading
-        found.append([f"{page}.html#{section['ids'][0]}", title, heading, text])
+        found.append([f"{page}.html#{section['ids'][0]}", title, heading, _STUB_BODY.sub("", text)])
     return found
 
 
@@ -39,7 +42,13 @@ def _is_searched(node: nodes.Node) -> bool:
 
 
 def write_script(site: Path, found: list[list[str]]) -> None:
-    index = json.dumps({"passages": found, "entries": entries()}, ensure_ascii=False)
+    """Write the search with the book's text, which names each page once."""
+    pages: dict[str, tuple[str, list[list[str]]]] = {}
+    for address, title, heading, text in found:
+        page, anchor = address.split("#")
+        pages.setdefault(page, (title, []))[1].append([anchor, heading, text])
+    book = {"pages": pages, "entries": entries()}
+    index = json.dumps(book, ensure_ascii=False, separators=(",", ":"))
     code = SCRIPT.with_name(BUNDLE).read_text(encoding="utf-8")
     (site / "_static" / BUNDLE).write_text(f"{{{code}}}\nshowResults({index})", encoding="utf-8")
     for sphinxs_own in ("searchindex.js", "_static/searchtools.js"):  # every page loads them
