@@ -107,18 +107,20 @@ def test_moodle_gives_the_whole_mark_to_the_right_answer_alone(folder):
             assert (question.get("type") == "numerical") == bool(re.fullmatch(r"-?\d+", answer))
             continue
         needed = numbers_in(answer)
-        if "the shape of" in text:
+        has_a_menu = "the strides of" not in text
+        if has_a_menu:
             needed.insert(0, str(len(needed)) if needed else "it raises an error")
-        spare = ["0"] * (7 - len(needed)) if "the shape of" in text else []
+        spare = ["0"] * (7 - len(needed)) if has_a_menu else []
         assert cloze_mark(text, needed + spare) == 1
         for at in range(len(needed)):
             assert cloze_mark(text, [*needed[:at], "77777", *needed[at + 1 :], *spare]) < 1
 
 
-def test_moodles_boxes_do_not_give_a_shape_away(folder):
+def test_moodles_boxes_do_not_give_a_length_away(folder):
     seen = set()
     for question in chain(*moodle_pools(folder)):
-        if "the shape of" in (text := question.findtext("questiontext/text")):
+        text = question.findtext("questiontext/text")
+        if re.search("the shape of|are the elements of", text):
             menu, *boxes = (part[2].replace("=", "") for part in re.findall(CLOZE_PART, text))
             seen.add((menu, *(max(map(len, box.split("~"))) for box in boxes)))
     assert len(seen) == 1

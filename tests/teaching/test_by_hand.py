@@ -10,7 +10,8 @@ import pytest
 
 from stridebook.errors import UserError
 from stridebook.teaching.course_file import Course
-from stridebook.teaching.written import question_cells
+from stridebook.teaching.handout import write_handout
+from stridebook.teaching.written import answers_in, question_cells
 from tests.teaching.marked import CANVAS, graded, marked, scores, told, worksheet
 from tests.teaching.submissions import (
     RIGHT,
@@ -342,6 +343,9 @@ def test_marks_are_not_lost_to_a_moved_table_or_a_forgotten_flag(tmp_path):
         ("Ann,hw,why,01.05.26", "points must be a number"),
         ("Ann,hw,why,2,5", "a cell seems to be cut in two"),
         ("Ann,hw,why,2,Good, but short", "out_of must be a number"),
+        ("Ann;hw;;0;Copied", "its cells are separated by ';'"),
+        ("Ann,hw,,,0", "it has no points, but has a number"),
+        ("Ann,hw,0", "it has no points, but has a number"),
         ("Ann,hw,wyh,1", "the item 'wyh' is unknown"),
         ("Ann,,why,1", "the assignment '' is unknown"),
         ('Ann,hw,why,1,"Good\nBo (3),hw,,0', "this cannot be read as CSV"),
@@ -352,6 +356,38 @@ def test_a_bad_row_stops_the_run_before_anything_is_written(tmp_path, row, fault
     with pytest.raises(UserError, match=f"scores.csv, line 6: {fault}"):
         graded(tmp_path, {"ann_1_11_a.ipynb": work()}, CANVAS.replace("Cy", "Bo"), HW)
     assert not (tmp_path / "out").exists()
+
+
+def test_scaling_is_told_and_a_filled_series_of_worths_is_refused(tmp_path):
+    files = {"ann.ipynb": work(), "bo.ipynb": work()}
+    write_rows(tmp_path, "ann,hw,why,3,,4", "bo,hw,why,3,,5")
+    assert any(
+        "out of 5, as on line 3" in each for each in told(graded(tmp_path, files, course=HW))
+    )
+    write_rows(tmp_path, "ann,hw,why,3,,5", "bo,hw,why,3,,6")
+    with pytest.raises(UserError, match="line 3: why is worth 4, but is out of 6 here and 5"):
+        again(tmp_path)
+
+
+def test_a_whole_mark_in_place_of_parts_is_pointed_out(tmp_path):
+    write_rows(tmp_path, "ann,hw,,3")
+    done = graded(tmp_path, {"ann.ipynb": work()}, course=HW)
+    assert any("sets the whole mark to 3" in each for each in told(done))
+
+
+def test_what_is_added_at_the_end_of_a_handout_reaches_the_marker(tmp_path):
+    graded(tmp_path, {"ann.ipynb": work()}, course=HW)
+    handout = write_handout("hw", tmp_path / "handout", Course(tmp_path / "course.toml"))
+    cells = ["".join(cell["source"]) for cell in json.loads(handout.read_bytes())["cells"]]
+    assert answers_in([*cells, "An afterthought."]) == {"why of hw": "An afterthought."}
+
+
+def test_on_moodle_each_member_of_a_listed_group_gets_feedback(tmp_path):
+    course = HW + '[[group]]\nmembers = ["Ann", "Bo"]\n'
+    roster = "Identifier,Full name,Grade\nParticipant 1,Ann,\nParticipant 2,Bo,"
+    graded(tmp_path, {"Ann_1_assignsubmission_file/hw.ipynb": work()}, roster, course)
+    names = zipfile.ZipFile(tmp_path / "out" / "feedback.zip").namelist()
+    assert [name.partition("_assign")[0] for name in names] == ["Ann_1", "Bo_2"]
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ written = [
 ]
 """
 TITLE = "Week *1* (a)"
-ASKING, ANSWERING = 6, 7  # the cells of `why`
+ASKING, ANSWERING = 7, 8  # the cells of `why`
 
 
 def course_of(root, text):

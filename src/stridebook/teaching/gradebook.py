@@ -19,7 +19,7 @@ from stridebook.teaching.copying import Answers, is_published, pairs_among
 from stridebook.teaching.course_file import WHOLE, Adjustment, Course, Excusal
 from stridebook.teaching.deadlines import Lateness, lateness
 from stridebook.teaching.matching import Submission, submissions_of
-from stridebook.teaching.people import Student, labels, pair
+from stridebook.teaching.people import Student, labels, pair, squash
 from stridebook.teaching.scores import Scores
 from stridebook.teaching.sent import SentFile
 from stridebook.teaching.sites import Arrival, site_called
@@ -40,7 +40,7 @@ class Gradebook:
         self.title, self.sheet, self.course, self._store = title, sheet, course, store
         self.points, self._plan = course.points(title), course.plan(title)
         self._questions, self._worths = course.questions(title), course.worths(title)
-        self._notices: list[str] = []
+        self._notices = scores.notices_on(title)
         self._passed_over: dict[str, str] = {}
         self._submissions = submissions_of(title, sheet, course, self._notices)
         self._scores = scores.digest(title)
@@ -235,9 +235,10 @@ class Gradebook:
             record.notes += filter(None, [excusals[-1].comment])
         elif record.whole_mark is not None:
             record.status, record.score, record.adjustments = "graded", record.whole_mark, []
-            if adjustments:
-                why = "The scores table sets the whole mark, so the adjustment is not applied."
-                record.flags.append(Flag(record.label, why))
+            if adjustments or len(self._worths) > 1:
+                why = f"A row with no item sets the whole mark to {number(record.score)}"
+                rest = "the adjustment is not applied" if adjustments else "its parts do not count"
+                record.flags.append(Flag(record.label, f"{why}, so {rest}."))
         elif any(mark.earned is None for mark in record.by_hand.values()):
             record.status = "pending"
         elif record.status == "graded" or record.by_hand or adjustments:
@@ -306,8 +307,14 @@ def stored_code(record: Record, store: Store) -> Answers:
 
 def _feedback_name(files: Sequence[SentFile], student: Student) -> str:
     """Name the feedback as the site named the work, or else as it would have."""
-    names = (file.origin.feedback_name for file in files)
-    return next(filter(None, names), site_called(student.site).feedback_name(student))
+    own = site_called(student.site).feedback_name(student)
+    groups = set(map(squash, student.groups))
+    for origin in (file.origin for file in files):
+        # What goes back to a classmate who sent the group's work reaches nobody else.
+        reaches_them = origin.sender.key == student.key or squash(origin.sender.name) in groups
+        if origin.feedback_name and (reaches_them or not own):
+            return origin.feedback_name
+    return own
 
 
 def _other_causes(result: Judgement, names: Sequence[str]) -> list[str]:

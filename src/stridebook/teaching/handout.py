@@ -21,7 +21,7 @@ from stridebook.owned import earlier, owned_file
 from stridebook.teaching.course_file import Course
 from stridebook.teaching.solutions import absent_helpers, solutions_of
 from stridebook.teaching.tables import in_points, number
-from stridebook.teaching.written import CLOSING_HEADING, question_cells
+from stridebook.teaching.written import question_cells
 
 VERSION = 1
 IMPORTS = ["import math", "import torch", "import stridebook as sb"]
@@ -113,8 +113,8 @@ def _notebook(assignment: str, course: Course) -> Notebook:
             code_cell("\n".join(dict.fromkeys(imports))),
             code_cell(receiving, metadata={"jupyter": {"source_hidden": True}}),
             *tasks,
-            *cells,
             markdown_cell(_what_a_task_means()),
+            *cells,  # last, so that whatever a student adds at the end reaches the marker
         ]
     cells.insert(0, markdown_cell("\n\n".join(filter(None, opening))))
     return notebooks.new_notebook(cells, stridebook={"version": VERSION, "assignment": assignment})
@@ -197,8 +197,8 @@ def _sealed(exercise: Exercise) -> str:
 
 def _what_a_task_means() -> str:
     guide = (ROOT / "book" / "practising.md").read_text(encoding="utf-8")
-    section = guide.partition(CLOSING_HEADING)[2].partition("\n## ")[0]
-    return _without_links(CLOSING_HEADING + section).strip()
+    heading = "## What a task means"
+    return _without_links(heading + guide.partition(heading)[2].partition("\n## ")[0]).strip()
 
 
 def _without_links(text: str) -> str:

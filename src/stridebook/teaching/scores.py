@@ -10,6 +10,7 @@ from stridebook.teaching.tables import number, plain, read_table
 
 REQUIRED = ("student", "assignment", "item", "points")
 COLUMNS = (*REQUIRED, "comment", "out_of", "version")
+NUMBER = r"[0-9]*[.,]?[0-9]+"
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Scores:
         self.header: list[str] = []  # the table's own titles, and then those that it lacks
         self.delimiter, self.notice = ",", ""
         self.rows: list[Score] = []
+        self._scaled: dict[tuple[str, str], tuple[int, float]] = {}  # the first line, and out_of
         if not self.path or not self.path.exists():
             self.header = list(COLUMNS)
             return
@@ -53,6 +55,16 @@ class Scores:
 
     def of(self, assignment: str) -> list[Score]:
         return [row for row in self.rows if row.assignment == assignment]
+
+    def notices_on(self, assignment: str) -> list[str]:
+        """Say which of an assignment's marks are not as they were typed."""
+        worths = self._course.worths(assignment)
+        return [
+            f"The scores table gives {item or title} out of {number(out_of)}, as on line {line}. "
+            f"Those marks are scaled to be out of {number(worths[item])}."
+            for (title, item), (line, out_of) in self._scaled.items()
+            if title == assignment
+        ]
 
     def digest(self, assignment: str) -> str:
         """Hash an assignment's rows, in whatever order. It is empty if there are none."""
@@ -77,7 +89,10 @@ class Scores:
     def _read_row(self, line: int, cells: list[str]) -> None:
         row = dict.fromkeys(COLUMNS, "") | dict(zip(self.columns, cells))
         is_a_header = all(plain(row[column]) == column for column in REQUIRED)
-        if is_a_header or not row["points"]:
+        if is_a_header:
+            return
+        if not row["points"]:
+            self._require_no_stray_mark(line, row, cells)
             return
         is_split = self.delimiter == "," and row["comment"].isdigit() and row["points"].isdigit()
         if is_split or any(cells[len(self.header) :]):
@@ -88,10 +103,33 @@ class Scores:
         voided = self._course.plan(assignment).voided
         item = self._one_of(line, "item", row, [*worths, *voided])
         if item not in voided:
-            points = self._points(line, row, worths[item], item or assignment)
+            points, out_of = self._points(line, row, worths[item], item or assignment)
+            if out_of != worths[item]:
+                points *= worths[item] / out_of
+                self._note_scale(line, assignment, item, out_of)
             version = plain(row["version"])
             self.rows.append(
                 Score(line, row["student"], assignment, item, points, row["comment"], version)
+            )
+
+    def _require_no_stray_mark(self, line: int, row: dict[str, str], cells: list[str]) -> None:
+        """Check that a row with no points is waiting for them, and has not mislaid them."""
+        for other in ",;\t":
+            if not row["assignment"] and any(cell.count(other) >= 3 for cell in cells):
+                fault = f"its cells are separated by {other!r}, and the table's by"
+                raise self.error(line, f"{fault} {self.delimiter!r}")
+        if re.fullmatch(NUMBER, row["comment"]) or re.fullmatch(NUMBER, row["item"]):
+            raise self.error(line, "it has no points, but has a number in the cell beside them")
+
+    def _note_scale(self, line: int, assignment: str, item: str, out_of: float) -> None:
+        """Allow an item one earlier worth. A spreadsheet's fill handle makes 8 into 9 and 10."""
+        first, earlier = self._scaled.setdefault((assignment, item), (line, out_of))
+        if earlier != out_of:
+            worth = number(self._course.worths(assignment)[item])
+            raise self.error(
+                line,
+                f"{item or assignment} is worth {worth}, but is out of {number(out_of)} here and "
+                f"{number(earlier)} on line {first}. Mend out_of, or give the mark out of {worth}",
             )
 
     def _one_of(self, line: int, column: str, row: dict[str, str], choices: list[str]) -> str:
@@ -104,8 +142,10 @@ class Scores:
             raise self.error(line, f"the {column} {text!r} is unknown here{near}")
         return found[0]
 
-    def _points(self, line: int, row: dict[str, str], worth: float, name: str) -> float:
-        """Read a row's points. If it says what they are out of, they keep their proportion."""
+    def _points(
+        self, line: int, row: dict[str, str], worth: float, name: str
+    ) -> tuple[float, float]:
+        """Read a row's points, and what they are out of."""
         points = self._number(line, "points", row, worth)
         out_of = self._number(line, "out_of", row, worth) if row["out_of"] else worth
         if number(out_of) == number(worth):  # wanted.csv rounds it
@@ -113,11 +153,11 @@ class Scores:
         if round(points, 2) > round(out_of, 2):
             given = f"{row['student']} has {row['points']} for {name}"
             raise self.error(line, f"{given}, which is out of {number(out_of)}")
-        return min(points if out_of in (0, worth) else points * worth / out_of, worth)
+        return min(points, out_of), out_of or worth
 
     def _number(self, line: int, column: str, row: dict[str, str], worth: float) -> float:
         text = plain(row[column])
-        if not re.fullmatch(r"[0-9]*[.,]?[0-9]+", text):
+        if not re.fullmatch(NUMBER, text):
             fault = f"{column} must be a number such as 2 or 2.5, not {row[column]!r}"
             raise self.error(line, fault)
         if re.fullmatch(r"[1-9]\d?[.,]\d{3}", text) and int(re.sub(r"\D", "", text)) <= worth:

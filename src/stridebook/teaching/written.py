@@ -10,7 +10,6 @@ from collections.abc import Iterable
 
 from stridebook.teaching.tables import in_points
 
-CLOSING_HEADING = "## What a task means"  # follows the last question
 MAX_ANSWER = 20_000  # characters that are kept
 _INSTRUCTION = "*Answer in the cell below, as text. You may add more cells after it.*"
 _PLACEHOLDER = "Double-click here, and replace this line with your answer."
@@ -34,20 +33,17 @@ def question_cells(assignment: str, question: str, prompt: str, points: float) -
 def answers_in(cells: Iterable[str]) -> dict[str, str]:
     """Find each question's answer, by its key. One that is left blank is an empty string.
 
-    An answer runs from its question's heading or its own label to the next of either.
+    An answer runs from its question's heading or its own label to the next of either, or the end.
     """
     found: dict[str, list[str]] = {}
     answer: list[str] = []  # text that is under no question goes to a list that is not kept
     for cell in cells:
-        own, closing, _ = cell.partition(CLOSING_HEADING)
-        openings = sorted([*_HEADING.finditer(own), *_LABEL.finditer(own)], key=re.Match.start)
-        ends = [*(opening.start() for opening in openings), len(own)]
-        answer.append(own[: ends[0]])
+        openings = sorted([*_HEADING.finditer(cell), *_LABEL.finditer(cell)], key=re.Match.start)
+        ends = [*(opening.start() for opening in openings), len(cell)]
+        answer.append(cell[: ends[0]])
         for opening, end in zip(openings, ends[1:]):
             answer = found.setdefault(question_key(opening[2], opening[1]), [])
-            answer.append(own[opening.end() : end].rpartition(_INSTRUCTION)[2])
-        if closing:
-            answer = []
+            answer.append(cell[opening.end() : end].rpartition(_INSTRUCTION)[2])
     return {key: _joined(parts) for key, parts in found.items()}
 
 

@@ -13,7 +13,7 @@ from stridebook.teaching.exams.setting import Exam
 from stridebook.teaching.exams.spellings import how_to_type, spellings
 from stridebook.teaching.templating import templates_in
 
-# What Moodle offers for every dtype and every shape
+# What Moodle offers for every dtype, and for every shape or list of elements
 DTYPES = [
     "bool",
     "uint8",
@@ -26,7 +26,7 @@ DTYPES = [
     "float32",
     "float64",
 ]
-MOST_AXES = 6
+LONGEST = 6
 
 
 def _with_code(text: str) -> Markup:
@@ -42,7 +42,7 @@ _TEMPLATES = templates_in(
     spellings=spellings,
     how_to_type=how_to_type,
 )
-_TEMPLATES.globals.update(sections=SECTIONS, forms=forms, dtypes=DTYPES, most_axes=MOST_AXES)
+_TEMPLATES.globals.update(sections=SECTIONS, forms=forms, dtypes=DTYPES, longest=LONGEST)
 
 
 def render(template: str, exam: Exam) -> bytes:

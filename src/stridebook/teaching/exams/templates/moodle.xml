@@ -5,11 +5,12 @@
 {{ "{%d:NM:=%d~-999999}" % (weight, number) }}
 {%- endmacro %}
 {% macro boxes(question) -%}
-{% if question.form is sameas forms.SHAPE %}
+{% if question.form is not sameas forms.STRIDES %}
+{% set is_shape = question.form is sameas forms.SHAPE %}
 {% set sizes = [] if question.answer == forms.RAISES else question.answer %}
-{# Every shape has the same boxes, so that they give nothing away. A spare one has no weight. #}
-<p>Number of axes: {{ "{1:MC:" }}{{ "=" if question.answer == forms.RAISES }}it raises an error{% for rank in range(1, most_axes + 1) %}~{{ "=" if rank == sizes | length }}{{ rank }}{% endfor %}}</p>
-<p>Sizes, from the left: {% for at in range(most_axes) %}{{ box(sizes[at]) if at < sizes | length else box(0, weight=0) }} {% endfor %}</p>
+{# The boxes are always the same, so that they do not give the length away. A spare one has no weight. #}
+<p>Number of {{ "axes" if is_shape else "elements" }}: {{ "{1:MC:" }}{{ "=" if question.answer == forms.RAISES }}it raises an error{% for rank in range(1, longest + 1) %}~{{ "=" if rank == sizes | length }}{{ rank }}{% endfor %}}</p>
+<p>{{ "Sizes" if is_shape else "Elements" }}, from the left: {% for at in range(longest) %}{{ box(sizes[at]) if at < sizes | length else box(0, weight=0) }} {% endfor %}</p>
 <p><em>Type 0 in each box that you do not need.</em></p>
 {% else %}
 <p>In order: {% for number in question.answer %}{{ box(number) }} {% endfor %}</p>
