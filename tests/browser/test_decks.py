@@ -82,7 +82,10 @@ def test_the_speakers_window_has_the_chapters_prose(open_page):
 
 
 def test_a_deck_prints_with_a_page_for_each_slide_and_each_reveal(open_page):
-    page = open_deck(open_page, "01_stride", "?print-pdf")
+    page = open_deck(open_page, "01_stride")
+    [notice] = pypdfium2.PdfDocument(page.pdf())
+    assert "first follow" in notice.get_textpage().get_text_range()
+    follow(page.get_by_role("link", name="To print"))
     page.wait_for_selector(".pdf-page")
     expect(page.locator(".sb-slide-frame:not([data-zoom])")).to_have_count(0)
     printed = pypdfium2.PdfDocument(page.pdf(prefer_css_page_size=True, print_background=True))

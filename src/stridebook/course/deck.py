@@ -49,11 +49,10 @@ def write(notebook: NotebookNode, name: str, site: Path) -> str:
 
 
 def page(notebook: NotebookNode, name: str) -> str:
-    slides = [
-        slide._replace(cells=[_vote(cell) or _shown(cell) for cell in slide.cells])
-        for slide in slides_of(notebook)
-    ]
-    shown = "".join(cell for slide in slides for cell in slide.cells if isinstance(cell, str))
+    slides = []
+    for headline, cells, notes in slides_of(notebook):
+        slides.append((headline, [_vote(cell) or _shown(cell) for cell in cells], notes))
+    shown = "".join(part for _, parts, _ in slides for part in parts if isinstance(part, str))
     templates = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     templates.filters.update(
         inline=lambda text: Markup(_MARKDOWN.renderInline(text)),

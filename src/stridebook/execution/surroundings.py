@@ -42,7 +42,7 @@ def silence_libraries() -> None:
         setattr(stridebook, name, getattr(stridebook, name) if useful else INERT)
     for name in ("catalog", "practice", "widgets"):
         sys.modules[f"stridebook.{name}"] = INERT
-    for name in ("matplotlib", "matplotlib.pyplot", "ipywidgets"):
+    for name in ("matplotlib", "matplotlib.cbook", "matplotlib.pyplot", "ipywidgets"):
         sys.modules[name] = INERT
     # These change only speed, and need threads or a compiler, which a worker cannot have.
     vars(torch).update(set_num_threads=INERT, set_num_interop_threads=INERT, compile=_uncompiled)

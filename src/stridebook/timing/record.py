@@ -70,14 +70,19 @@ class TimingCell:
 
 def timing_cells(notebook: Path) -> Iterator[TimingCell]:
     cells = [c for c in json.loads(notebook.read_bytes())["cells"] if c["cell_type"] == "code"]
-    imports = "\n".join(
-        line
-        for line in "".join(cells[0]["source"]).splitlines()
-        if line.startswith(("import ", "from ")) and "widgets" not in line  # those need Jupyter
-    )
+    opening = ast.parse("".join(cells[0]["source"])).body
+    imports = [node for node in opening if isinstance(node, ast.Import | ast.ImportFrom)]
     for cell in cells:
         if "timing" in cell["metadata"].get("tags", []):
-            yield TimingCell(notebook.stem, imports, "".join(cell["source"]))
+            source = "".join(cell["source"])
+            # The chapter's other imports may need packages that the core lacks.
+            needed = [ast.unparse(node) for node in imports if _is_used(node, source)]
+            yield TimingCell(notebook.stem, "\n".join(needed), source)
+
+
+def _is_used(node: ast.Import | ast.ImportFrom, source: str) -> bool:
+    names = {alias.asname or alias.name.partition(".")[0] for alias in node.names}
+    return any(isinstance(n, ast.Name) and n.id in names for n in ast.walk(ast.parse(source)))
 
 
 def record(cells: Iterable[TimingCell], device: torch.device) -> dict[str, Any]:
