@@ -8,6 +8,7 @@ import torch
 
 import stridebook as sb
 from stridebook import catalog
+from stridebook.checking import Exercise, Judge, observe
 from stridebook.execution import limits
 from stridebook.teaching.course_file import Course
 from stridebook.teaching.handout import write_handout
@@ -55,6 +56,25 @@ def widens_only_large_values(x):
 )
 def test_the_cause_is_named(name, answer, words):
     assert words in check_as(name, answer).cause
+
+
+def test_the_cause_is_of_the_result_that_is_wrong_and_not_of_one_that_is_rounded():
+    def both(x):
+        return x * 3, x + 1
+
+    exercise = Exercise(both, lambda draw: (torch.linspace(1, 2, 20),), count=1)
+    judge = Judge(exercise, 0)
+    verdict = judge(observe(lambda x: (x / 0.7 * 2.1, (x + 1) * 2), judge.trial))
+    assert "2 times what" in verdict.cause
+
+
+def test_a_nan_that_has_only_moved_is_not_blamed_on_an_overflow():
+    def same(x):
+        return x.clone()
+
+    x = torch.tensor([torch.nan, 1, 2, 3, 4, 5])
+    judge = Judge(Exercise(same, lambda draw: (x,), count=1, gradients=False), 0)
+    assert "wrong places" in judge(observe(lambda x: x.flip(0), judge.trial)).cause
 
 
 def test_an_unstable_sort_is_named_only_if_a_stable_one_passes(tmp_path):

@@ -104,12 +104,21 @@ def _of_dtype(expected: Observation, got: Observation) -> Iterator[str]:
 
 
 def _of_values(expected: Observation, got: Observation) -> Iterator[str]:
-    for a, b in _arrays(expected.result, got.result):
-        if a.data != b.data and len(a.data) == len(b.data):
-            yield from _of_numbers(a.values.reshape(a.shape), b.values.reshape(a.shape), a.dtype)
-            return
+    pairs = _arrays(expected.result, got.result)
+    differing = [(a, b) for a, b in pairs if a.data != b.data and len(a.data) == len(b.data)]
+    if differing:  # some may differ only by rounding
+        a, b = max(differing, key=lambda pair: _relative_error(*pair))
+        yield from _of_numbers(a.values.reshape(a.shape), b.values.reshape(a.shape), a.dtype)
     if not expected.result.arrays():
         yield from _of_plain_values(expected.result, got.result)
+
+
+def _relative_error(wanted: Array, found: Array) -> float:
+    with np.errstate(all="ignore"):
+        a, b = (
+            np.nan_to_num(x.values.astype(complex), posinf=0, neginf=0) for x in (wanted, found)
+        )
+        return float(np.abs(a - b).max() / (np.abs(a).max() or 1))
 
 
 def _of_writes(expected: Observation, got: Observation) -> Iterator[str]:
