@@ -369,6 +369,20 @@ def test_scaling_is_told_and_a_filled_series_of_worths_is_refused(tmp_path):
         again(tmp_path)
 
 
+def test_a_row_that_does_not_count_is_pointed_out(tmp_path):
+    graded(tmp_path, {"ann.ipynb": work(), "bo.ipynb": work()}, course=HW)
+    write_rows(tmp_path, "ann,hw,why,1,,,bbbbbb", "bo,hw,,,Copied")
+    paste_wanted(tmp_path, "2", "2")
+    said = " ".join(told(again(tmp_path)))
+    assert "line 2 is for another version" in said and "Line 3 of the scores table has a" in said
+
+
+def test_a_last_file_that_cannot_be_read_is_pointed_out(tmp_path):
+    graded(tmp_path, {"ann_1_11_a.ipynb": work()}, CANVAS, HW)
+    done = graded(tmp_path, {"ann_LATE_1_99_a.pdf": b"%PDF-1.4"}, CANVAS, HW, "hw")
+    assert any("sent last, but cannot be read" in each for each in told(done))
+
+
 def test_a_whole_mark_in_place_of_parts_is_pointed_out(tmp_path):
     write_rows(tmp_path, "ann,hw,,3")
     done = graded(tmp_path, {"ann.ipynb": work()}, course=HW)

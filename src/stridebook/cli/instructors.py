@@ -156,7 +156,8 @@ def _tell(graded: "Graded") -> None:
     if unused := sum(len(sheet.unused) + len(sheet.passed_over) for sheet in sheets):
         echo(f"Files that were not used: {unused}. The class report says why.")
     flags = [*graded.notices, *(notice for sheet in sheets for notice in sheet.notices)]
-    flags += dict.fromkeys(f"{f.about}: {f.reason}" for r in graded.records for f in r.flags)
+    records = sorted(graded.records, key=lambda record: record.status != "pending")
+    flags += dict.fromkeys(f"{f.about}: {f.reason}" for r in records for f in r.flags)
     moved = sorted(graded.changes, key=lambda change: change.old == "pending")  # first marks last
     changes = [f"{c.student}, {c.assignment}: {c.old} in {c.since}, now {c.new}" for c in moved]
     for heading, lines in [

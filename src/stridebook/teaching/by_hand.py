@@ -120,6 +120,9 @@ class HandMarks:
         fitting = [mark.version] if has_changed else [mark.version, ""]
         if holding := [row for row in rows if row.version in fitting]:
             mark.earned = holding[0].points
+            if lines := ", ".join(str(row.line) for row in rows if row not in holding):
+                why = f"The row on line {lines} is for another version, and does not count."
+                record.flags.append(Flag(record.label, why))
             mark.comment = "\n".join(dict.fromkeys(row.comment for row in holding if row.comment))
         else:
             why = "is for another version" if rows[-1].version else "may be for an earlier version"
@@ -155,10 +158,12 @@ class HandMarks:
         for other in rows:
             are_of_two_versions = row.version and other.version and row.version != other.version
             if number(row.points) != number(other.points) and not are_of_two_versions:
+                advice = "for the same work. Keep one of the two"
+                if row.version != other.version:
+                    advice = "and one has no version. Keep one of the two, or give it its version"
                 raise self._scores.error(
                     row.line,
                     f"{row.student} has {number(row.points)} for {row.item or row.assignment}, "
-                    f"but line {other.line} gives {other.student} {number(other.points)} for the "
-                    "same work. Keep one of the two",
+                    f"but line {other.line} gives {other.student} {number(other.points)} {advice}",
                 )
         rows.append(row)

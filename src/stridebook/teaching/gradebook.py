@@ -116,7 +116,12 @@ class Gradebook:
             used = [
                 f for attempt in choice.counted for f in (attempt.file, *attempt.modules.values())
             ]
-        self._account_for([file for file in submission.files if file not in used], record)
+        unused = [file for file in submission.files if file not in used]
+        self._account_for(unused, record)
+        for file in unused:
+            if used and not file.content and all(file.is_later_than(other) for other in used):
+                why = "It was sent last, but cannot be read. The mark is for the earlier work."
+                record.flags.append(Flag(file.path, why))
         lapsed = self._hand_marks.enter(record, answers, self._worths, self._awaited(submission))
         self._sum_up(record, submission, late_percent)
         if record.status == "pending":
@@ -236,7 +241,8 @@ class Gradebook:
         elif record.whole_mark is not None:
             record.status, record.score, record.adjustments = "graded", record.whole_mark, []
             if adjustments or len(self._worths) > 1:
-                why = f"A row with no item sets the whole mark to {number(record.score)}"
+                mark = f"{number(record.score)} of {number(record.max_score)}"
+                why = f"A row with no item sets the whole mark to {mark}"
                 rest = "the adjustment is not applied" if adjustments else "its parts do not count"
                 record.flags.append(Flag(record.label, f"{why}, so {rest}."))
         elif any(mark.earned is None for mark in record.by_hand.values()):

@@ -37,6 +37,7 @@ class Scores:
         self.header: list[str] = []  # the table's own titles, and then those that it lacks
         self.delimiter, self.notice = ",", ""
         self.rows: list[Score] = []
+        self._only_comments: list[tuple[int, str]] = []  # each one's line and assignment
         self._scaled: dict[tuple[str, str], tuple[int, float]] = {}  # the first line, and out_of
         if not self.path or not self.path.exists():
             self.header = list(COLUMNS)
@@ -58,8 +59,13 @@ class Scores:
 
     def notices_on(self, assignment: str) -> list[str]:
         """Say which of an assignment's marks are not as they were typed."""
+        passed_over = [
+            f"Line {line} of the scores table has a comment but no points, so it gives no mark."
+            for line, title in self._only_comments
+            if plain(title) == plain(assignment)
+        ]
         worths = self._course.worths(assignment)
-        return [
+        return passed_over + [
             f"The scores table gives {item or title} out of {number(out_of)}, as on line {line}. "
             f"Those marks are scaled to be out of {number(worths[item])}."
             for (title, item), (line, out_of) in self._scaled.items()
@@ -93,6 +99,8 @@ class Scores:
             return
         if not row["points"]:
             self._require_no_stray_mark(line, row, cells)
+            if row["comment"]:
+                self._only_comments.append((line, row["assignment"]))
             return
         is_split = self.delimiter == "," and row["comment"].isdigit() and row["points"].isdigit()
         if is_split or any(cells[len(self.header) :]):
